@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.18)
+project(tagline VERSION 0.1.0 DESCRIPTION "A fast neural sequence tagger" LANGUAGES C)
+
+option(TAGLINE_TESTS "Build the tests" OFF)
+option(TAGLINE_WERROR "Treat warnings as errors" OFF)
+set(TAGLINE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    $<$<BOOL:${TAGLINE_WERROR}>:-Werror>)
+# Only the multiply-adds that the source asks for are fused, so sums never depend on how code was inlined.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+if(TAGLINE_SANITIZE)
+  add_compile_options(-fsanitize=${TAGLINE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${TAGLINE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET libutf8proc jansson libarchive libxxhash)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+add_library(tagline_core STATIC ${library_sources})
+target_include_directories(tagline_core PUBLIC include PRIVATE src)
+target_compile_definitions(tagline_core PRIVATE TAGLINE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tagline_core PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} Threads::Threads m)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
+if(command_sources)
+  add_executable(tagline ${command_sources})
+  target_link_libraries(tagline PRIVATE tagline_core)
+endif()
+
+if(TAGLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

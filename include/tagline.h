@@ -1,0 +1,138 @@
+/* tagline: a fast neural sequence tagger.
+ *
+ * Errors     A call that can fail returns a status, and tagline_error() gives its message. The library never
+ *            prints, exits or aborts.
+ * Ownership  What a `_new`, `_load` or `tagline_train` call gives you is yours, until the matching `_free`,
+ *            which accepts NULL. Strings that you pass are copied or used only during the call.
+ * Threads    A model never changes, and any number of threads may share it. So may options, once they are
+ *            set. A session belongs to one thread at a time.
+ * Text       UTF-8 throughout. The path "-" is standard input.
+ */
+#ifndef TAGLINE_H
+#define TAGLINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* The library's version, such as "0.1.0". */
+const char *tagline_version(void);
+
+/* Errors */
+
+typedef enum {
+    TAGLINE_OK,
+    TAGLINE_ERROR_USAGE,  /* a fault visible without opening a file, such as an unknown option */
+    TAGLINE_ERROR_DATA,   /* bad input, or a training run that diverged */
+    TAGLINE_ERROR_MODEL,  /* not a model, a damaged one, or one from a newer version */
+    TAGLINE_ERROR_IO,     /* a file could not be read or written */
+    TAGLINE_ERROR_MEMORY, /* an allocation failed */
+    TAGLINE_STOPPED,      /* the listener asked to stop */
+} tagline_status;
+
+/* The calling thread's latest error, one line of the form "FILE:LINE: cause; what to do". */
+const char *tagline_error(void);
+
+/* Options, by the names of the command line's flags */
+
+typedef struct tagline_options tagline_options;
+
+typedef enum {
+    TAGLINE_TRAIN = 1 << 0,
+    TAGLINE_TAG = 1 << 1,
+    TAGLINE_EVAL = 1 << 2,
+    TAGLINE_SCORE = 1 << 3,
+    TAGLINE_CHECK = 1 << 4,
+    TAGLINE_CONVERT = 1 << 5,
+    TAGLINE_INFO = 1 << 6,
+} tagline_command;
+
+typedef struct {
+    const char *name; /* "highway-layers" */
+    const char
+        *value; /* for help: "N", "FILE", "int8|float"; NULL for a flag, whose value is "on" or "off" */
+    const char *help;
+    unsigned commands; /* the tagline_command bits that it applies to */
+    char letter;       /* its short flag, or 0 */
+    bool is_setting;   /* a preset gives it a value, and the model stores it */
+} tagline_option;
+
+/* Describes the option at `index`, counting from 0; NULL past the last. */
+const tagline_option *tagline_option_at(size_t index);
+
+/* Options at their defaults, or NULL without memory. Calls that take options accept NULL for the defaults. */
+tagline_options *tagline_options_new(void);
+tagline_status tagline_options_set(tagline_options *options, const char *name, const char *value);
+void tagline_options_free(tagline_options *options);
+
+/* Progress, warnings and stopping */
+
+typedef struct {
+    int number, count; /* epoch `number` of `count`, from 1 */
+    double loss;       /* the tagging loss per sentence */
+    double perplexity; /* of the language models; NaN without them */
+    double dev_score;  /* F1 for spans, else accuracy, in percent; NaN without dev data */
+    double tokens_per_s;
+    double seconds; /* with the dev pass */
+    bool is_best;
+} tagline_epoch;
+
+typedef enum {
+    TAGLINE_EVENT_NOTE,     /* `message` tells what is being done */
+    TAGLINE_EVENT_WARNING,  /* `message` tells what was repaired, skipped or left out */
+    TAGLINE_EVENT_PROGRESS, /* `message` names the stage; sent several times a second */
+    TAGLINE_EVENT_EPOCH,    /* `epoch` has ended */
+} tagline_event_kind;
+
+typedef struct {
+    tagline_event_kind kind;
+    const char *message;
+    double fraction;     /* of the stage that is done; NaN if unknown */
+    double seconds_left; /* NaN if unknown */
+    tagline_epoch epoch;
+} tagline_event;
+
+/* Never called twice at once. Returning false from a progress event ends the call with TAGLINE_STOPPED. */
+typedef bool (*tagline_listener)(const tagline_event *event, void *context);
+void tagline_options_listen(tagline_options *options, tagline_listener listener, void *context);
+
+/* Takes the results of the calls on files below, unless the option "output" names a file for them.
+ * Returns 0, or an errno value that ends the call with TAGLINE_ERROR_IO. */
+typedef int (*tagline_writer)(const char *bytes, size_t size, void *context);
+void tagline_options_write_to(tagline_options *options, tagline_writer writer, void *context,
+                              bool is_terminal);
+
+/* Models */
+
+typedef struct tagline_model tagline_model;
+
+/* Trains on labelled files, and saves to the option "output" if it is set. `model` may be NULL. */
+tagline_status tagline_train(const char *const *paths, size_t count, const tagline_options *options,
+                             tagline_model **model);
+tagline_status tagline_model_load(const char *path, tagline_model **model);
+/* Replaces `path` atomically: after any failure, the old file is whole. */
+tagline_status tagline_model_save(const tagline_model *model, const char *path);
+void tagline_model_free(tagline_model *model);
+
+/* The commands on files, as the manual describes them */
+
+tagline_status tagline_tag_files(const tagline_model *model, const char *const *paths, size_t count,
+                                 const tagline_options *options);
+tagline_status tagline_eval(const tagline_model *model, const char *path, const tagline_options *options);
+tagline_status tagline_score(const char *path, const tagline_options *options);
+tagline_status tagline_check(const char *const *paths, size_t count, const tagline_options *options);
+tagline_status tagline_convert(const char *path, const tagline_options *options);
+tagline_status tagline_info(const tagline_model *model, const tagline_options *options);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,9 @@
+#include "base/error.h"
+
+const char *tagline_version(void) {
+    return TAGLINE_VERSION;
+}
+
+const char *tagline_error(void) {
+    return error_message();
+}

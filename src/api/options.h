@@ -1,0 +1,31 @@
+/* What stands behind tagline_options. All zeros are the defaults. */
+#pragma once
+
+#include "base/output.h"
+#include "model/settings.h"
+#include "model/tagger.h"
+#include "text/reader.h"
+
+struct tagline_options {
+    ReadOptions read;
+    TagOptions tag;
+    SettingChoices settings;
+    Destination output;
+    Listener listener;
+    int threads;
+    bool json;
+
+    /* train */
+    const char *dev, *vectors, *log, *init;
+    bool resume;
+
+    /* tag and convert */
+    Format to;
+
+    /* eval and score */
+    bool strict;
+};
+
+typedef struct tagline_options Options;
+
+const Options *options_or_defaults(const Options *options);

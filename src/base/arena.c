@@ -1,0 +1,91 @@
+#include "base/arena.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { SMALLEST_BLOCK = 64 << 10, HUGE_PAGE = 2 << 20 };
+
+struct ArenaBlock {
+    ArenaBlock *older;
+    size_t used, capacity;
+    char bytes[];
+};
+
+/* Huge pages spare the page faults and TLB misses of large matrices. */
+static void prefer_huge_pages(ArenaBlock *block) {
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)block->bytes % HUGE_PAGE;
+    if (block->capacity >= skipped + HUGE_PAGE)
+        madvise(block->bytes + skipped, (block->capacity - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
+/* Blocks at least double, so the newest is the largest, and soon holds a whole round. */
+static bool add_block(Arena *arena, size_t size) {
+    size_t capacity = MAX(size, arena->newest ? 2 * arena->newest->capacity : SMALLEST_BLOCK);
+    ArenaBlock *block = malloc(sizeof *block + capacity);
+    if (!block)
+        return false;
+    *block = (ArenaBlock){.older = arena->newest, .capacity = capacity};
+    prefer_huge_pages(block);
+    ASAN_POISON_MEMORY_REGION(block->bytes, capacity);
+    arena->newest = block;
+    return true;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t item_size, size_t alignment) {
+    size_t size;
+    bool too_large = __builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4;
+    bool fits = arena->newest && size + alignment <= arena->newest->capacity - arena->newest->used;
+    if (too_large || (!fits && !add_block(arena, size + alignment))) {
+        arena->failed = true;
+        return NULL;
+    }
+    ArenaBlock *block = arena->newest;
+    char *piece = block->bytes + block->used;
+    piece += -(uintptr_t)piece & (alignment - 1);
+    block->used = (size_t)(piece - block->bytes) + size;
+    ASAN_UNPOISON_MEMORY_REGION(piece, size);
+    return piece;
+}
+
+void *arena_allocate_zeros(Arena *arena, size_t count, size_t item_size, size_t alignment) {
+    void *piece = arena_allocate(arena, count, item_size, alignment);
+    return piece ? memset(piece, 0, count * item_size) : NULL;
+}
+
+Slice arena_copy(Arena *arena, Slice slice) {
+    char *copy = ARENA_ARRAY(arena, char, slice.size + 1);
+    if (!copy)
+        return (Slice){0};
+    if (slice.size)
+        memcpy(copy, slice.data, slice.size);
+    copy[slice.size] = '\0';
+    return (Slice){copy, slice.size};
+}
+
+static void free_blocks(ArenaBlock *block) {
+    while (block) {
+        ArenaBlock *older = block->older;
+        free(block);
+        block = older;
+    }
+}
+
+void arena_reset(Arena *arena) {
+    arena->failed = false;
+    ArenaBlock *block = arena->newest;
+    if (!block)
+        return;
+    free_blocks(block->older);
+    ASAN_POISON_MEMORY_REGION(block->bytes, block->used);
+    block->older = NULL;
+    block->used = 0;
+}
+
+void arena_free(Arena *arena) {
+    free_blocks(arena->newest);
+    *arena = (Arena){0};
+}

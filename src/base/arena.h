@@ -1,0 +1,31 @@
+/* Memory that is handed out piece by piece and taken back all at once. A zeroed Arena is empty. */
+#pragma once
+
+#include "base/error.h"
+#include "base/slice.h"
+
+typedef struct ArenaBlock ArenaBlock;
+
+typedef struct {
+    ArenaBlock *newest;
+    bool failed; /* stays set until the next reset, so that a run of allocations needs one check */
+} Arena;
+
+/* Uninitialised room for `count` items, or NULL. `alignment` is a power of two. */
+void *arena_allocate(Arena *arena, size_t count, size_t item_size, size_t alignment);
+void *arena_allocate_zeros(Arena *arena, size_t count, size_t item_size, size_t alignment);
+
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type), _Alignof(Type)))
+#define ARENA_ZEROS(arena, Type, count)                                                                      \
+    ((Type *)arena_allocate_zeros(arena, count, sizeof(Type), _Alignof(Type)))
+
+/* A copy with a NUL after it; its data is NULL without memory. */
+Slice arena_copy(Arena *arena, Slice slice);
+
+static inline Status arena_status(const Arena *arena) {
+    return arena->failed ? fail_memory() : TAGLINE_OK;
+}
+
+/* Takes everything back, and keeps the largest block for the next round. */
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);

@@ -1,0 +1,38 @@
+#include "base/number.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Puts this thread in the C locale, and returns what leave_c_locale() needs. */
+static locale_t enter_c_locale(void) {
+    return uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+}
+
+static void leave_c_locale(locale_t before) {
+    freelocale(uselocale(before));
+}
+
+bool number_parse(Slice text, double *number) {
+    char copy[64] = "", *end;
+    if (text.size == 0 || text.size >= sizeof copy)
+        return false;
+    memcpy(copy, text.data, text.size);
+    locale_t before = enter_c_locale();
+    *number = strtod(copy, &end);
+    leave_c_locale(before);
+    return end == copy + text.size && isfinite(*number);
+}
+
+void number_add_shortest(Buffer *out, float number) {
+    char text[32];
+    locale_t before = enter_c_locale();
+    for (int digits = 6; digits <= 9; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, (double)number);
+        if ((float)strtod(text, NULL) == number)
+            break;
+    }
+    leave_c_locale(before);
+    buffer_add_string(out, text);
+}

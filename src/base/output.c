@@ -1,0 +1,121 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Creates a new file beside the target, with the permissions of the file that it will replace. */
+static Status open_temporary(Output *output, const struct stat *old) {
+    const char *path = output->to.path;
+    output->target = old ? realpath(path, NULL) : strdup(path); /* a symbolic link stays one */
+    size_t size = output->target ? strlen(output->target) + 32 : 0;
+    if (!size || !(output->temporary = malloc(size)))
+        return fail_memory();
+    int descriptor = -1;
+    for (unsigned attempt = 0; descriptor < 0; attempt++) {
+        snprintf(output->temporary, size, "%s.%d-%u.tmp", output->target, (int)getpid(), attempt);
+        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
+        if (descriptor < 0 && errno != EEXIST)
+            return fail_io(path, "write", errno);
+    }
+    if (old)
+        fchmod(descriptor, old->st_mode & 0777);
+    if (!(output->file = fdopen(descriptor, "w"))) {
+        close(descriptor);
+        unlink(output->temporary);
+        return fail_memory();
+    }
+    return TAGLINE_OK;
+}
+
+Status output_open(Output *output, Destination to) {
+    *output = (Output){.to = to};
+    if (!to.path)
+        return to.write ? TAGLINE_OK
+                        : fail(TAGLINE_ERROR_USAGE, "nowhere to write; set the option \"output\"");
+    output->to.is_terminal = false;
+    struct stat old;
+    bool exists = stat(to.path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return (output->file = fopen(to.path, "we")) ? TAGLINE_OK : fail_io(to.path, "write", errno);
+    if (exists && access(to.path, W_OK) != 0)
+        return fail_io(to.path, "write", errno);
+    Status status = open_temporary(output, exists ? &old : NULL);
+    return status == TAGLINE_OK ? status : output_close(output, status);
+}
+
+Status output_write(Output *output, Slice bytes) {
+    if (bytes.size == 0)
+        return TAGLINE_OK;
+    if (!output->file) {
+        int number = output->to.write(bytes.data, bytes.size, output->to.context);
+        return number ? fail_io("standard output", "write", number) : TAGLINE_OK;
+    }
+    bool written = fwrite(bytes.data, 1, bytes.size, output->file) == bytes.size &&
+                   (output->temporary || fflush(output->file) == 0);
+    return written ? TAGLINE_OK : fail_io(output->to.path, "write", errno);
+}
+
+Status output_drain(Output *output, Buffer *buffer) {
+    TRY(buffer_status(buffer));
+    Slice bytes = buffer_slice(buffer);
+    buffer->size = 0;
+    return output_write(output, bytes);
+}
+
+/* A rename lasts through a power cut only once its folder is synced. Overwrites `path`. */
+static void sync_folder_of(char *path) {
+    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+static Status close_file(Output *output, Status status) {
+    const char *path = output->to.path;
+    if (status == TAGLINE_OK && output->temporary && (fflush(output->file) || fsync(fileno(output->file))))
+        status = fail_io(path, "write", errno);
+    if (fclose(output->file) != 0 && status == TAGLINE_OK)
+        status = fail_io(path, "write", errno);
+    if (!output->temporary)
+        return status;
+    if (status == TAGLINE_OK && rename(output->temporary, output->target) != 0)
+        status = fail_io(path, "write", errno);
+    if (status == TAGLINE_OK)
+        sync_folder_of(output->target);
+    else
+        unlink(output->temporary);
+    return status;
+}
+
+Status output_close(Output *output, Status status) {
+    if (output->file)
+        status = close_file(output, status);
+    free(output->target);
+    free(output->temporary);
+    *output = (Output){0};
+    return status;
+}
+
+Status output_save(Destination to, Buffer *buffer) {
+    Output output;
+    TRY(output_open(&output, to));
+    return output_close(&output, output_drain(&output, buffer));
+}
+
+Status output_spares_inputs(const char *path, const char *const *inputs, size_t count) {
+    struct stat out, in;
+    if (!path || stat(path, &out) != 0 || !S_ISREG(out.st_mode))
+        return TAGLINE_OK;
+    for (size_t i = 0; i < count; i++) {
+        if (!inputs[i] || (strcmp(inputs[i], "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(inputs[i], &in)))
+            continue;
+        if (in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+            return fail_at(path, 0, "this is also an input, and would be overwritten; choose another name");
+    }
+    return TAGLINE_OK;
+}

@@ -1,0 +1,126 @@
+#include "base/team.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/listener.h"
+#include "base/slice.h"
+
+enum { MOST_THREADS = 256 };
+
+/* Most waits are over in microseconds, sooner than a sleeping thread would wake. */
+static const double SPIN_SECONDS = 300e-6;
+
+struct Barrier {
+    atomic_int arrived, round, sleepers;
+    pthread_mutex_t lock;
+    pthread_cond_t opened;
+};
+
+const Team SOLO = {.size = 1};
+
+static void await_round_after(Barrier *barrier, int round) {
+    double deadline = clock_seconds() + SPIN_SECONDS;
+    while (barrier->round == round && clock_seconds() < deadline)
+        continue;
+    if (barrier->round != round)
+        return;
+    pthread_mutex_lock(&barrier->lock);
+    barrier->sleepers++;
+    while (barrier->round == round)
+        pthread_cond_wait(&barrier->opened, &barrier->lock);
+    barrier->sleepers--;
+    pthread_mutex_unlock(&barrier->lock);
+}
+
+static void open_next_round(Barrier *barrier) {
+    barrier->arrived = 0;
+    barrier->round++;
+    if (barrier->sleepers) {
+        pthread_mutex_lock(&barrier->lock);
+        pthread_cond_broadcast(&barrier->opened);
+        pthread_mutex_unlock(&barrier->lock);
+    }
+}
+
+void team_wait(const Team *team) {
+    if (team->size == 1)
+        return;
+    int round = team->barrier->round;
+    if (++team->barrier->arrived == team->size)
+        open_next_round(team->barrier);
+    else
+        await_round_after(team->barrier, round);
+}
+
+typedef struct {
+    Team team;
+    void (*work)(const Team *team, void *context);
+    void *context;
+    pthread_t thread;
+} Member;
+
+static void *run_member(void *argument) {
+    Member *member = argument;
+    await_round_after(member->team.barrier, 0); /* until the team's size is known */
+    member->work(&member->team, member->context);
+    return NULL;
+}
+
+void team_run(int size, void (*work)(const Team *team, void *context), void *context) {
+    Barrier barrier = {.lock = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER};
+    Member members[MOST_THREADS];
+    int started = 1;
+    for (; started < MIN(size, MOST_THREADS); started++) {
+        Member *member = &members[started];
+        *member = (Member){.team = {.rank = started, .barrier = &barrier}, .work = work, .context = context};
+        if (pthread_create(&member->thread, NULL, run_member, member) != 0)
+            break; /* a smaller team gives the same results */
+    }
+    for (int rank = 1; rank < started; rank++)
+        members[rank].team.size = started;
+    open_next_round(&barrier);
+    work(&(Team){.size = started, .barrier = &barrier}, context);
+    for (int rank = 1; rank < started; rank++)
+        pthread_join(members[rank].thread, NULL);
+}
+
+Range team_share(const Team *team, int count, int grain) {
+    int64_t grains = (count + grain - 1) / grain;
+    int start = (int)(grains * team->rank / team->size), end = (int)(grains * (team->rank + 1) / team->size);
+    return (Range){MIN(start * grain, count), MIN(end * grain, count)};
+}
+
+/* cgroup v2 writes "QUOTA PERIOD" in microseconds, or "max PERIOD". */
+static int cores_by_quota(void) {
+    char line[64] = "", *rest;
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (file) {
+        if (!fgets(line, sizeof line, file))
+            line[0] = '\0';
+        fclose(file);
+    }
+    double quota = strtod(line, &rest), period = strtod(rest, NULL);
+    return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), MOST_THREADS) : MOST_THREADS;
+}
+
+static int cores_by_affinity(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+#endif
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+int team_size_for(int asked) {
+    int by_affinity = cores_by_affinity(), by_quota = cores_by_quota();
+    int cores = MAX(1, MIN(by_affinity, by_quota));
+    return asked > 0 ? MIN(asked, cores) : cores;
+}

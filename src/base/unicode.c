@@ -1,0 +1,58 @@
+#include "base/unicode.h"
+
+#include <stdlib.h>
+
+bool unicode_is_ascii(Slice text) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits |= (unsigned char)text.data[i];
+    return bits < 0x80;
+}
+
+size_t unicode_valid_size(Slice text) {
+    if (unicode_is_ascii(text))
+        return text.size;
+    for (size_t at = 0; at < text.size;) {
+        size_t start = at;
+        if (unicode_next(text, &at) == REPLACEMENT_CHARACTER && at == start + 1)
+            return start;
+    }
+    return text.size;
+}
+
+static void add_mapped(Buffer *out, Slice text, utf8proc_option_t options) {
+    uint8_t *mapped;
+    utf8proc_ssize_t size = utf8proc_map((const uint8_t *)text.data, (ptrdiff_t)text.size, &mapped,
+                                         UTF8PROC_STABLE | UTF8PROC_COMPOSE | options);
+    out->failed |= size == UTF8PROC_ERROR_NOMEM;
+    buffer_add_slice(out, size < 0 ? text : (Slice){(const char *)mapped, (size_t)size});
+    free(mapped);
+}
+
+void unicode_compose(Buffer *out, Slice text) {
+    if (unicode_is_ascii(text))
+        buffer_add_slice(out, text);
+    else
+        add_mapped(out, text, 0);
+}
+
+void unicode_fold(Buffer *out, Slice text) {
+    if (!unicode_is_ascii(text)) {
+        add_mapped(out, text, UTF8PROC_CASEFOLD);
+        return;
+    }
+    char *folded = buffer_extend(out, text.size);
+    for (size_t i = 0; folded && i < text.size; i++)
+        folded[i] = (char)(text.data[i] >= 'A' && text.data[i] <= 'Z' ? text.data[i] | 0x20 : text.data[i]);
+}
+
+void unicode_make_printable(char *string) {
+    Slice text = slice_of(string);
+    for (size_t at = 0; at < text.size;) {
+        size_t start = at;
+        int32_t point = unicode_next(text, &at);
+        bool invalid = point == REPLACEMENT_CHARACTER && at == start + 1;
+        if (invalid || utf8proc_category(point) == UTF8PROC_CATEGORY_CC)
+            memset(string + start, '?', at - start);
+    }
+}

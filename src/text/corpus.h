@@ -1,0 +1,24 @@
+/* Labelled files, whole in memory, with their tags resolved into spans or plain labels. */
+#pragma once
+
+#include "text/reader.h"
+
+typedef struct {
+    Arena arena;
+    Document *documents;
+    size_t document_count, sentence_count, token_count;
+    Scheme scheme;
+    Counter labels;          /* span types, or plain tags */
+    const char *label_field; /* the CoNLL-U fields that the tags came from, such as "upos", or NULL */
+} Corpus;
+
+/* Reads at least one token, or fails. Running text is split by `tokeniser`, and at span edges.
+ * The corpus needs freeing whatever the status. */
+Status corpus_read(const char *const *paths, size_t count, const ReadOptions *options,
+                   const Tokeniser *tokeniser, const Listener *listener, Corpus *corpus);
+
+/* Warns of the labels of `documents`, which are resolved, that `tags` lacks. */
+Status corpus_report_new_labels(const Document *documents, size_t count, const TagSet *tags,
+                                const Listener *listener);
+
+void corpus_free(Corpus *corpus);

@@ -1,0 +1,41 @@
+/* A model's labels, and the tag ids that its network scores.
+ * Plain tags: the id is the label's. Spans: IOBES, with 0 for O and 1 + 4 * label + {B, I, E, S}. */
+#pragma once
+
+#include "base/string_table.h"
+#include "text/document.h"
+
+typedef enum {
+    SCHEME_PLAIN, /* not spans: parts of speech */
+    SCHEME_BARE,  /* PER PER O */
+    SCHEME_IO,
+    SCHEME_IOB1,
+    SCHEME_IOB2,
+    SCHEME_IOBES,
+    SCHEME_BILOU,
+    SCHEME_BMES,
+} Scheme;
+
+/* "plain", "bare", "io", "iob1" and so on, then NULL. */
+extern const char *const SCHEME_NAMES[];
+
+enum { OUTSIDE_TAG = 0, EDGE_TAG = -1 };
+
+typedef struct {
+    Scheme scheme;      /* of the training data */
+    StringTable labels; /* span types, or plain tags */
+} TagSet;
+
+int32_t tagset_size(const TagSet *tags);
+
+/* Whether `to` may follow `from`. EDGE_TAG stands for the start or the end of the sentence. */
+bool tagset_allows(const TagSet *tags, int32_t from, int32_t to);
+
+/* Writes the ids of a resolved sentence, all of whose labels are in the set.  ids: [tokens] */
+void tagset_encode(const TagSet *tags, const Sentence *sentence, int32_t *ids);
+
+/* Finds the first span of a well-formed path that starts at or after span->end. Start from a zeroed span. */
+bool tagset_next_span(const TagSet *tags, const int32_t *ids, size_t count, Span *span);
+
+/* Appends the tag as users see it: in the training data's scheme, except that IOB1 becomes IOB2. */
+void tagset_add_name(const TagSet *tags, int32_t id, Buffer *out);
