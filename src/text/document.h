@@ -46,8 +46,73 @@ typedef struct {
     size_t path_count;
 } Sentence;
 
+/* Bytes start .. end of a record's text. */
+typedef struct {
+    size_t start, end;
+    Slice label;
+} TextSpan;
+
+/* The unit that output lines up with: a JSON record, a paragraph, a line, or a sentence of a table.
+ * A record is never divided between documents. */
+typedef struct {
+    Slice text; /* valid UTF-8, of which its words are slices; its data is NULL for a sentence of a table */
+    size_t first_sentence, sentence_count; /* in its document; blank and skipped records have none */
+    size_t line;
+
+    Slice other_keys; /* JSON members to pass through, as `"id": 7, "meta": {}`; may be empty */
+    TextSpan *spans;  /* the right answers, if `has_spans`: in order, apart, and with no space at an edge */
+    size_t span_count;
+
+    Slice before, after; /* running text: the bytes around `text` that belong to no record */
+    size_t offset;       /* running text: where `text` starts in its file, if `has_offset` */
+
+    bool has_offset;
+    bool has_spans;  /* labelled by character offsets, and not by a tag for each token */
+    bool is_unsplit; /* has no sentences until document_split() */
+    bool is_skipped; /* stands for a bad record that was passed over, and has nothing but a line */
+} Record;
+
+typedef enum {
+    ROW_TOKEN,          /* the document's next token */
+    ROW_BLANK,          /* may hold spaces and tabs */
+    ROW_DOCUMENT_START, /* -DOCSTART- */
+    ROW_HEADER,         /* the names of the columns */
+    ROW_OTHER,          /* a comment, a title, or a multiword range or empty node of CoNLL-U */
+    ROW_SKIPPED,        /* a line of a skipped record, which may not be valid UTF-8 */
+} RowKind;
+
+/* A line of a column or CoNLL-U file, as it was written. */
+typedef struct {
+    Slice text;
+    RowKind kind;
+    uint32_t end_size; /* its line end follows `text` in memory; 0 only at the end of the file */
+} Row;
+
+static inline Slice row_end(const Row *row) {
+    return (Slice){row->text.data + row->text.size, row->end_size};
+}
+
+enum { MOST_LABEL_COLUMNS = 4 };
+
+/* The columns whose values are joined into a tag, counted from 0. */
+typedef struct {
+    int at[MOST_LABEL_COLUMNS];
+    int count;
+} LabelColumns;
+
 typedef struct {
     Sentence *sentences; /* may be none */
     size_t sentence_count;
-    const char *path;
+    Record *records; /* every sentence is in one; may be none, as for a file's last blank lines */
+    size_t record_count;
+    const char *path; /* as given to the reader, and not copied */
+
+    /* Only for unlabelled column and CoNLL-U input: all documents' rows, end to end, are the file. */
+    Row *rows;
+    size_t row_count;
+    char separator;             /* of the columns: a tab or a space */
+    LabelColumns label_columns; /* where CoNLL-U's predictions go */
+
+    bool follows_bom; /* it is the first of a file that starts with a byte-order mark */
+    bool is_marked;   /* the file delimits it: by -DOCSTART-, "# newdoc" or the key "document" */
 } Document;

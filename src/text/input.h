@@ -6,12 +6,28 @@
 
 typedef struct Input Input;
 
-/* Looks through compression. `encoding` is an iconv name, or NULL to take the bytes as they are. */
+enum { LONGEST_LINE = 128 << 20 };
+
+/* Looks through the compression that the name's suffix shows. ARCHIVE:MEMBER picks a member.
+ * `encoding` is an iconv name, or NULL to take the bytes as they are. `path` is not copied. */
 Status input_open(const char *path, const char *encoding, Input **input);
 
 /* The next line, without its LF, CRLF or CR, and without the file's byte-order mark.
  * Valid until the next call. Its data is NULL at the end. It is not checked to be UTF-8. */
 Status input_line(Input *input, Slice *line);
+
+/* The LF, CRLF or CR that ended the latest line and follows it in memory; empty at the end of the file. */
+Slice input_line_end(const Input *input);
+
+/* As input_line(), but a line longer than `limit` comes in pieces of `limit` bytes that have no line end.
+ * A piece may stop inside a character. */
+Status input_line_piece(Input *input, size_t limit, Slice *piece);
+
+/* Makes the next call give the latest line, or piece, again. */
+void input_unread_line(Input *input);
+
+/* Whether a byte-order mark was passed over. Known once something has been read. */
+bool input_has_bom(const Input *input);
 
 /* The number of the latest line, from 1. */
 size_t input_line_number(const Input *input);
@@ -20,7 +36,18 @@ size_t input_line_number(const Input *input);
 Status input_peek(Input *input, size_t size, Slice *bytes);
 void input_skip(Input *input, size_t size);
 
-/* Whether reading on would have to wait for a pipe or a terminal. */
-bool input_would_wait(Input *input);
+/* The name of the file or member, without a compression suffix. */
+Slice input_name(const Input *input);
+
+/* Whether it is a pipe or a terminal, where looking ahead may mean waiting. */
+bool input_is_stream(const Input *input);
+
+/* Called when a stream has run dry, just before a read waits for more. A failure ends that read. */
+typedef struct {
+    Status (*call)(void *context);
+    void *context;
+} WaitHook;
+
+void input_before_waiting(Input *input, WaitHook hook);
 
 void input_close(Input *input);

@@ -4,6 +4,8 @@
 #include "base/arena.h"
 #include "base/listener.h"
 #include "text/document.h"
+#include "text/input.h"
+#include "text/problems.h"
 #include "text/tagset.h"
 #include "text/tokeniser.h"
 
@@ -20,8 +22,6 @@ typedef enum {
     FORMAT_REDACTED,
 } Format;
 
-typedef enum { TAGS_BY_DATA, TAGS_SPANS, TAGS_PLAIN } TagKind;
-
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
     Format format;
@@ -30,6 +30,60 @@ typedef struct {
     bool skip_bad_records;
 } ReadOptions;
 
-typedef struct Reader Reader;
+/* Why a file is read. All of it but the struct itself must outlive the reader. */
+typedef struct {
+    const ReadOptions *options;
+    const Listener *listener; /* hears of skipped records and unused columns */
+    bool needs_labels;        /* if not, tags are left empty, and a file of any other name is running text */
+    Problems *problems;       /* takes what was repaired or left out; may be NULL */
+    WaitHook before_waiting;  /* the moment to answer the documents read so far; may be zero */
+} ReadJob;
 
+typedef struct FormatReader FormatReader;
+
+/* Callers may look at `format`. The rest is for the formats. */
+typedef struct {
+    Format format; /* never FORMAT_BY_NAME */
+    ReadJob job;
+    const char *path;
+    Input *input;
+    const FormatReader *kind;
+    void *state; /* the format's own: `state_size` bytes, zeroed */
+    bool has_started;
+} Reader;
+
+/* Every successful open needs a close. `path` must outlive the documents. */
+Status reader_open(Reader *reader, const char *path, const ReadJob *job);
+
+/* Reads the next document into `arena`, or sets `done`. It waits for no more input than that takes.
+ * Without labels, a long document comes in pieces, cut where BLOCK_TOKENS would cut it anyway.
+ * Running text is left unsplit, so that document_split() can do that work on another thread. */
+Status reader_next(Reader *reader, Arena *arena, Document *document, bool *done);
+
+/* Accepts a zeroed Reader. */
 void reader_close(Reader *reader);
+
+/* Gives the unsplit records their sentences. Does nothing if there are none. */
+Status document_split(Document *document, const Tokeniser *tokeniser, Arena *arena);
+
+/* Appends the part of a joined tag, such as NOUN+Number=Sing, that came from label column `index`. */
+void joined_tag_add_part(Slice tag, int index, int count, Buffer *out);
+
+/* What a format supplies */
+
+struct FormatReader {
+    size_t state_size;
+    /* `document` comes zeroed, but for its path, and `done` false. */
+    Status (*next)(Reader *reader, Arena *arena, Document *document, bool *done);
+    void (*close)(void *state); /* frees what the state holds; may be NULL */
+};
+
+extern const FormatReader COLUMNS_READER, CONLLU_READER, JSONL_READER, JSON_READER, CSV_READER;
+extern const FormatReader TEXT_READER, LINES_READER, TOKENS_READER;
+
+/* Fails, naming --encoding, unless `text` is UTF-8 with no NUL. It starts on `line` and may span several. */
+Status reader_check_text(const Reader *reader, Slice text, size_t line);
+
+/* Takes the outcome of reading one record. A data error under --on-error skip becomes a warning and
+ * TAGLINE_OK, and sets `is_skipped`. Any other status is returned as it is. */
+Status reader_forgive(const Reader *reader, Status status, bool *is_skipped);

@@ -3,21 +3,7 @@
 #pragma once
 
 #include "base/string_table.h"
-#include "text/document.h"
-
-typedef enum {
-    SCHEME_PLAIN, /* not spans: parts of speech */
-    SCHEME_BARE,  /* PER PER O */
-    SCHEME_IO,
-    SCHEME_IOB1,
-    SCHEME_IOB2,
-    SCHEME_IOBES,
-    SCHEME_BILOU,
-    SCHEME_BMES,
-} Scheme;
-
-/* "plain", "bare", "io", "iob1" and so on, then NULL. */
-extern const char *const SCHEME_NAMES[];
+#include "text/scheme.h"
 
 enum { OUTSIDE_TAG = 0, EDGE_TAG = -1 };
 

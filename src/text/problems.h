@@ -1,0 +1,41 @@
+/* What was repaired or left out in reading labelled data, by line. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/listener.h"
+
+typedef enum {
+    PROBLEM_OVERLAP,
+    PROBLEM_STRAY_TAG,
+    PROBLEM_CROSSES_SENTENCES,
+    PROBLEM_BLANK_SPAN,
+    PROBLEM_SPLIT_TOKEN,
+    PROBLEM_BLANK_TOKEN,
+    PROBLEM_UNALIGNED_TOKENS,
+    PROBLEM_REJECTED,
+    PROBLEM_UNANNOTATED,
+    PROBLEM_OTHER_ANNOTATIONS,
+    PROBLEM_SKIPPED,
+    PROBLEM_KIND_COUNT,
+} ProblemKind;
+
+typedef struct {
+    ProblemKind kind;
+    const char *path;
+    size_t line;
+} Problem;
+
+/* A zeroed list is empty. */
+typedef struct {
+    Buffer list; /* Problem[] */
+} Problems;
+
+/* A short name, such as "overlap", and what happened, such as "a span overlaps a longer one, and ...". */
+const char *problem_name(ProblemKind kind);
+const char *problem_description(ProblemKind kind);
+
+/* `problems` may be NULL. A failure shows in the list's sticky flag. */
+void problems_add(Problems *problems, ProblemKind kind, const char *path, size_t line);
+
+/* Warns once for each kind and file, with the count and the first lines. */
+void problems_report(const Problems *problems, const Listener *listener);
