@@ -36,10 +36,9 @@ target_compile_definitions(tagline_core PRIVATE TAGLINE_VERSION="${PROJECT_VERSI
 target_link_libraries(tagline_core PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} Threads::Threads m)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
-if(command_sources)
-  add_executable(tagline ${command_sources})
-  target_link_libraries(tagline PRIVATE tagline_core)
-endif()
+add_executable(tagline ${command_sources})
+target_link_libraries(tagline PRIVATE tagline_core)
+target_link_options(tagline PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 
 if(TAGLINE_TESTS)
   enable_testing()

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "commands.h"
+
+/* Prints a command's help, or the list of commands for NULL. */
+void help_print(const Command *command);
