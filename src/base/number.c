@@ -36,3 +36,16 @@ void number_add_shortest(Buffer *out, float number) {
     leave_c_locale(before);
     buffer_add_string(out, text);
 }
+
+bool number_parse_whole(Slice text, int *number) {
+    if (text.size == 0 || text.size > 9)
+        return false;
+    int value = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] < '0' || text.data[i] > '9')
+            return false;
+        value = 10 * value + (text.data[i] - '0');
+    }
+    *number = value;
+    return true;
+}

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
+
 /* Creates a new file beside the target, with the permissions of the file that it will replace. */
 static Status open_temporary(Output *output, const struct stat *old) {
     const char *path = output->to.path;
@@ -112,7 +114,9 @@ Status output_spares_inputs(const char *path, const char *const *inputs, size_t 
     if (!path || stat(path, &out) != 0 || !S_ISREG(out.st_mode))
         return TAGLINE_OK;
     for (size_t i = 0; i < count; i++) {
-        if (!inputs[i] || (strcmp(inputs[i], "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(inputs[i], &in)))
+        char room[PATH_MAX];
+        const char *file = inputs[i] ? path_file(inputs[i], room, NULL) : NULL;
+        if (!file || (strcmp(file, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(file, &in)))
             continue;
         if (in.st_dev == out.st_dev && in.st_ino == out.st_ino)
             return fail_at(path, 0, "this is also an input, and would be overwritten; choose another name");

@@ -36,6 +36,36 @@ static inline bool slice_is(Slice slice, const char *string) {
     return slice_equal(slice, slice_of(string));
 }
 
+static inline char ascii_lower(char byte) {
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
+}
+
+/* Ignores the case of ASCII letters in `slice`. `lower` has no capitals. */
+static inline bool slice_is_caseless(Slice slice, const char *lower) {
+    size_t at = 0;
+    while (at < slice.size && lower[at] && ascii_lower(slice.data[at]) == lower[at])
+        at++;
+    return at == slice.size && !lower[at];
+}
+
+static inline bool slice_starts_with(Slice slice, const char *prefix) {
+    size_t size = strlen(prefix);
+    return slice.size >= size && memcmp(slice.data, prefix, size) == 0;
+}
+
+static inline bool slice_has(Slice slice, char byte) {
+    return slice.size && memchr(slice.data, byte, slice.size);
+}
+
+/* Takes from `rest` all before the first `separator`. After the last piece, the data of `rest` is NULL. */
+static inline Slice slice_cut(Slice *rest, char separator) {
+    Slice all = *rest;
+    const char *found = all.size ? memchr(all.data, separator, all.size) : NULL;
+    size_t size = found ? (size_t)(found - all.data) : all.size;
+    *rest = found ? slice_between(all, size + 1, all.size) : (Slice){0};
+    return (Slice){all.data, size};
+}
+
 /* Byte order, which for UTF-8 is code point order. */
 static inline int slice_compare(Slice a, Slice b) {
     int order = a.size && b.size ? memcmp(a.data, b.data, MIN(a.size, b.size)) : 0;

@@ -2,6 +2,22 @@
 
 #include <stdlib.h>
 
+Slice unicode_trim(Slice text) {
+    size_t start = 0, end = text.size;
+    for (size_t next = 0; next < end && unicode_is_space(unicode_next(text, &next));)
+        start = next;
+    while (end > start) {
+        size_t last = end - 1;
+        while (last > start && unicode_is_continuation(text.data[last]))
+            last--;
+        size_t next = last;
+        if (!unicode_is_space(unicode_next(text, &next)) || next != end)
+            break;
+        end = last;
+    }
+    return slice_between(text, start, end);
+}
+
 bool unicode_is_ascii(Slice text) {
     unsigned char bits = 0;
     for (size_t i = 0; i < text.size; i++)
@@ -43,7 +59,7 @@ void unicode_fold(Buffer *out, Slice text) {
     }
     char *folded = buffer_extend(out, text.size);
     for (size_t i = 0; folded && i < text.size; i++)
-        folded[i] = (char)(text.data[i] >= 'A' && text.data[i] <= 'Z' ? text.data[i] | 0x20 : text.data[i]);
+        folded[i] = ascii_lower(text.data[i]);
 }
 
 void unicode_make_printable(char *string) {

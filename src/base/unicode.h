@@ -8,6 +8,8 @@
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* The code point at `*at`, which moves past it. An invalid byte reads as U+FFFD. */
 static inline int32_t unicode_next(Slice text, size_t *at) {
     const uint8_t *bytes = (const uint8_t *)text.data + *at;
@@ -20,6 +22,17 @@ static inline int32_t unicode_next(Slice text, size_t *at) {
 static inline bool unicode_is_continuation(char byte) {
     return (byte & 0xC0) == 0x80;
 }
+
+/* As Python's str.isspace(). */
+static inline bool unicode_is_space(int32_t point) {
+    if (point < 0xA0)
+        return (point >= 0x1C && point <= ' ') || (point >= '\t' && point <= '\r') || point == 0x85;
+    utf8proc_category_t category = utf8proc_category(point);
+    return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP;
+}
+
+/* Without the spaces at either end. */
+Slice unicode_trim(Slice text);
 
 bool unicode_is_ascii(Slice text);
 

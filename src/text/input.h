@@ -6,7 +6,7 @@
 
 typedef struct Input Input;
 
-enum { LONGEST_LINE = 128 << 20 };
+enum { LONGEST_LINE = 64 << 20 };
 
 /* Looks through the compression that the name's suffix shows. ARCHIVE:MEMBER picks a member.
  * `encoding` is an iconv name, or NULL to take the bytes as they are. `path` is not copied. */

@@ -32,6 +32,9 @@ typedef struct {
  * Under SCHEME_BARE, no tag has a prefix. */
 Tag tag_parse(Slice text, Scheme scheme);
 
+/* Whether it is O, or a prefix with a type. */
+bool tag_looks_like_span(Slice text);
+
 /* Appends a tag in a scheme of spans. IOB1 is written as IOB2. */
 void tag_add(Tag tag, Scheme scheme, Buffer *out);
 
@@ -41,6 +44,9 @@ static inline Role span_role(const Span *span, size_t at) {
         return at + 1 == span->end ? ROLE_SINGLE : ROLE_BEGIN;
     return at + 1 == span->end ? ROLE_END : ROLE_INSIDE;
 }
+
+/* Whether `tag` goes on with the span of the tag before it. */
+bool tag_continues(Tag before, Tag tag);
 
 /* Finds the spans by conlleval's rules, under which a stray I- starts one, and gives their number.
  * tags, spans: [count] */
@@ -52,14 +58,14 @@ bool span_is_well_formed(const Tag *tags, size_t count, const Span *span, Scheme
 /* Which scheme some data is in */
 
 /* More distinct tags than this are refused as a probable wrong column. */
-enum { MOST_TAGS = 10000 };
+enum { MOST_TAGS = 8192 };
 
 /* A zeroed survey has seen nothing. */
 typedef struct {
     StringTable tags;
     Buffer sightings; /* for each tag: how often it was seen, and where first */
-    /* How spans start: by B- or I-, apart from a span of their type or right after one. */
-    size_t begins_apart, begins_adjoining, insides_apart;
+    /* How spans start: by B- or by I-, where they do not adjoin a span of their type. */
+    size_t begins_apart, insides_apart;
 } SchemeSurvey;
 
 /* Takes in the tags of one sentence. */

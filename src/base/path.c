@@ -1,0 +1,25 @@
+#include "base/path.h"
+
+#include <sys/stat.h>
+
+bool path_has_suffix(Slice name, const char *suffix) {
+    size_t size = strlen(suffix);
+    return name.size >= size && slice_is_caseless(slice_between(name, name.size - size, name.size), suffix);
+}
+
+const char *path_file(const char *path, char room[PATH_MAX], const char **member) {
+    struct stat about;
+    const char *colon = strchr(path, ':');
+    if (colon && stat(path, &about) == 0)
+        colon = NULL;
+    for (; colon; colon = strchr(colon + 1, ':')) {
+        size_t size = MIN((size_t)(colon - path), PATH_MAX - 1);
+        memcpy(room, path, size);
+        room[size] = '\0';
+        if (stat(room, &about) == 0 && S_ISREG(about.st_mode))
+            break;
+    }
+    if (member)
+        *member = colon ? colon + 1 : NULL;
+    return colon ? room : path;
+}

@@ -1,0 +1,13 @@
+/* File names. */
+#pragma once
+
+#include <limits.h>
+
+#include "base/slice.h"
+
+/* Whatever the case of `name`. */
+bool path_has_suffix(Slice name, const char *suffix);
+
+/* The file that `path` reads: itself, or the ARCHIVE of ARCHIVE:MEMBER, which is copied to `room`.
+ * `member` may be NULL, and is set to NULL where there is none. */
+const char *path_file(const char *path, char room[PATH_MAX], const char **member);
