@@ -40,7 +40,8 @@ static inline float path_span_confidence(const Path *path, size_t start, size_t 
 typedef struct {
     Token *tokens; /* at least one */
     size_t token_count;
-    Span *spans; /* the right answers, in order, once a corpus of span tags is resolved */
+    bool *is_attached; /* [tokens] no space stood before it; NULL unless a table tells, as CoNLL-U does */
+    Span *spans;       /* the right answers, in order, once a corpus of span tags is resolved */
     size_t span_count;
     Path *paths; /* the predictions, best first */
     size_t path_count;

@@ -1,0 +1,178 @@
+#include "text/tokeniser/rules.h"
+
+#include "base/unicode.h"
+
+static void add_decomposed(Key *key, Slice text) {
+    int32_t points[KEY_CAPACITY / 4];
+    utf8proc_ssize_t count = utf8proc_decompose((const uint8_t *)text.data, (ptrdiff_t)text.size, points,
+                                                COUNT_OF(points), UTF8PROC_DECOMPOSE);
+    key->is_void |= count < 0 || (size_t)count > COUNT_OF(points);
+    for (utf8proc_ssize_t i = 0; i < count && !key->is_void; i++) {
+        uint8_t bytes[4];
+        utf8proc_ssize_t size =
+            utf8proc_encode_char(points[i] == 0x2019 ? '\'' : utf8proc_tolower(points[i]), bytes);
+        for (utf8proc_ssize_t j = 0; j < size; j++)
+            key_add(key, bytes[j]);
+    }
+}
+
+void key_add_text(Key *key, Slice text) {
+    size_t size = key->size, count = MIN(text.size, KEY_CAPACITY - size);
+    int bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        char byte = text.data[i];
+        bits |= byte;
+        key->bytes[size + i] = (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
+    }
+    if (bits & 0x80) {
+        add_decomposed(key, text);
+    } else {
+        key->size += count;
+        key->is_void |= count < text.size;
+    }
+}
+
+/* How closely a key describes an atom: not at all, by kind, by case and length too, or by its spelling. */
+typedef enum { UNSEEN, KIND, SHAPE, SPELLING } Detail;
+
+static void describe(Key *key, const Atom *atom, Detail detail) {
+    key_add(key, ' ');
+    if (detail == SPELLING) {
+        key->is_void |= atom->kind != ATOM_WORD || atom->length > LONGEST_RULE_WORD;
+        if (!key->is_void)
+            key_add_text(key, atom->text);
+        return;
+    }
+    if (detail >= KIND)
+        key_add(key, (int)atom->kind);
+    if (detail == SHAPE && atom->kind == ATOM_SYMBOL) {
+        key_add_text(key, atom->text);
+    } else if (detail == SHAPE) {
+        key_add(key, (int)atom->casing);
+        key_add(key, '0' + (int)MIN(atom->length, atom->kind == ATOM_NUMBER ? 5 : 2));
+    }
+}
+
+static void start_level(Key *key, RuleKind kind, int level, bool answer) {
+    key_start(key, kind);
+    key_add(key, '0' + level);
+    key_add(key, answer ? '+' : '-');
+}
+
+/* Tokens */
+
+static bool is_between(const Atom *lead, const Atom *symbol, const Atom *trail, AtomKind kind) {
+    return lead->kind == kind && trail->kind == kind && !symbol->after_space && !trail->after_space;
+}
+
+/* The fixed rules for a symbol that binds to both its neighbours: 1,000.5, 2024-01-31, example.com. */
+static bool is_inner(const Atom *lead, const Atom *symbol, const Atom *trail) {
+    if (is_between(lead, symbol, trail, ATOM_NUMBER))
+        return atom_is_one_of(symbol, ".,:/-'_") || symbol->point == 0x66B || symbol->point == 0x66C;
+    if (!atom_is_alphanumeric(lead) || !atom_is_alphanumeric(trail) || symbol->after_space ||
+        trail->after_space)
+        return false;
+    if (symbol->point == '.')
+        return trail->casing != CASE_TITLE || lead->casing != CASE_LOWER;
+    if (symbol->point == '\'')
+        return trail->length > 1 || (trail->text.data[0] | 0x20) != 's' || trail->text.size > 1;
+    return atom_is_one_of(symbol, "_&") || symbol->point == 0xB7; /* the middle dot */
+}
+
+static bool joins_by_default(const Boundary *at) {
+    const Atom *left = &at->left, *right = &at->right;
+    if (left->kind == ATOM_SYMBOL && right->kind == ATOM_SYMBOL)
+        return left->point == right->point && atom_is_one_of(left, ".-!?*=_`'~#+");
+    if (right->kind == ATOM_SYMBOL) {
+        /* An initial, or the last letter of "e.g.". */
+        bool is_letter = left->kind == ATOM_WORD && left->length == 1 &&
+                         (at->is_continued ? at->before.point == '.' : left->casing == CASE_UPPER);
+        return is_inner(left, right, &at->after) ||
+               (right->point == '.' && is_letter && (at->after.after_space || at->after.point != '.'));
+    }
+    if (left->kind != ATOM_SYMBOL)
+        return true;
+    if (!left->after_space && atom_is_alphanumeric(&at->before))
+        return at->is_continued || (left->point == '\'' && right->kind == ATOM_WORD);
+    return !at->is_continued && right->kind == ATOM_WORD && atom_is_one_of(left, "#@");
+}
+
+/* A key holds the symbols at the boundary, and describes the atoms that lead and trail them. */
+static void make_boundary_key(const Boundary *at, int level, bool answer, Key *key) {
+    static const struct {
+        Detail lead, trail;
+    } LEVELS[] = {{KIND, KIND},     {SHAPE, KIND},     {SHAPE, SHAPE},      {KIND, SPELLING},
+                  {SPELLING, KIND}, {SPELLING, SHAPE}, {SPELLING, SPELLING}};
+    Detail lead_detail = LEVELS[level].lead, trail_detail = LEVELS[level].trail;
+    bool left_is_symbol = at->left.kind == ATOM_SYMBOL, right_is_symbol = at->right.kind == ATOM_SYMBOL;
+    const Atom *lead = left_is_symbol ? &at->before : &at->left;
+    const Atom *trail = right_is_symbol ? &at->after : &at->right;
+    bool has_lead = !left_is_symbol || (!at->left.after_space && lead->kind != ATOM_NONE);
+    bool has_trail = !right_is_symbol || atom_is_attached(trail);
+
+    start_level(key, RULE_BOUNDARY, level, answer);
+    key->is_void = (lead_detail == SPELLING && (!has_lead || lead->kind != ATOM_WORD)) ||
+                   (trail_detail == SPELLING && (!has_trail || trail->kind != ATOM_WORD));
+    if (key->is_void)
+        return;
+    key_add(key, at->is_continued && (left_is_symbol || lead_detail == SHAPE) ? '&' : '^');
+    if (left_is_symbol)
+        key_add_text(key, at->left.text);
+    key_add(key, '|');
+    if (right_is_symbol)
+        key_add_text(key, at->right.text);
+    if (level == 0 && left_is_symbol && right_is_symbol)
+        return;
+
+    describe(key, lead, has_lead ? lead_detail : UNSEEN);
+    if (lead_detail == SHAPE && lead->kind == ATOM_NUMBER && at->is_first)
+        key_add(key, '<'); /* "2." may number a list */
+    if (lead_detail == SPELLING && at->right.point == '.')
+        key_add(key, lead->casing == CASE_LOWER ? 'l' : 'c'); /* "No." is not "no." */
+    describe(key, trail, has_trail ? trail_detail : UNSEEN);
+    if (!has_trail && trail_detail == SHAPE) {
+        describe(key, trail, KIND);
+        key_add(key, trail->casing == CASE_LOWER ? 'l' : 'c');
+    }
+}
+
+const Question JOINS_TOKEN = {7, joins_by_default, make_boundary_key};
+
+/* Sentences */
+
+bool may_end_sentence(const Atom *last) {
+    /* The full stops, question and exclamation marks of Armenian, Arabic, Indic, Myanmar, Ethiopic, Khmer and
+     * East Asian writing, and the ellipsis. */
+    static const int32_t STOPS[] = {0x589,  0x61F,  0x6D4,  0x964,  0x965,  0x104B, 0x1362, 0x1367,
+                                    0x17D4, 0x2026, 0x3002, 0xFF01, 0xFF0E, 0xFF1F, 0xFF61};
+    for (size_t i = 0; i < COUNT_OF(STOPS) && last->point >= STOPS[i]; i++)
+        if (last->point == STOPS[i])
+            return true;
+    return last->point == '.' || last->point == '!' || last->point == '?';
+}
+
+/* A stop that is part of a longer token, as in "Dr." or "...", ends no sentence unless a rule says so. */
+static bool ends_by_default(const Boundary *at) {
+    bool is_abbreviation = at->is_continued && at->left.point == '.';
+    return !is_abbreviation && at->right.casing != CASE_LOWER && !atom_is_one_of(&at->right, ",;:");
+}
+
+static void make_sentence_key(const Boundary *at, int level, bool answer, Key *key) {
+    start_level(key, RULE_SENTENCE, level, answer);
+    key_add_text(key, at->left.text);
+    describe(key, &at->before, at->is_continued ? KIND : UNSEEN);
+    describe(key, &at->right, level == 0 ? KIND : SPELLING);
+    key_add(key, at->right.casing == CASE_LOWER ? 'l' : 'c');
+}
+
+const Question ENDS_SENTENCE = {2, ends_by_default, make_sentence_key};
+
+bool rules_answer(const StringTable *rules, const Question *question, const Boundary *at, int levels) {
+    bool answer = question->by_default(at);
+    for (int level = 0; level < levels && string_table_count(rules); level++) {
+        Key key;
+        question->make_key(at, level, answer, &key);
+        answer ^= rules_have(rules, &key);
+    }
+    return answer;
+}
