@@ -3,26 +3,53 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
 
+enum { SUFFIX_CAPACITY = 32 };
+
+/* Swaps the new file for one without a name where the system has those, so that a killed process leaves
+ * nothing behind. close_file() gives it the name back. */
+static int hide_temporary(Output *output, int named, mode_t mode) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%s", output->target);
+    int unnamed =
+        access("/proc/self/fd", F_OK) ? -1 : open(dirname(folder), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    output->is_hidden = unnamed >= 0;
+    if (!output->is_hidden)
+        return named;
+    close(named);
+    unlink(output->temporary);
+    return unnamed;
+}
+
+static bool reveal_temporary(const Output *output) {
+    char handle[SUFFIX_CAPACITY];
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", fileno(output->file));
+    return !output->is_hidden ||
+           linkat(AT_FDCWD, handle, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+}
+
 /* Creates a new file beside the target, with the permissions of the file that it will replace. */
 static Status open_temporary(Output *output, const struct stat *old) {
     const char *path = output->to.path;
     output->target = old ? realpath(path, NULL) : strdup(path); /* a symbolic link stays one */
-    size_t size = output->target ? strlen(output->target) + 32 : 0;
+    size_t size = output->target ? strlen(output->target) + SUFFIX_CAPACITY : 0;
     if (!size || !(output->temporary = malloc(size)))
         return fail_memory();
     int descriptor = -1;
-    for (unsigned attempt = 0; descriptor < 0; attempt++) {
-        snprintf(output->temporary, size, "%s.%d-%u.tmp", output->target, (int)getpid(), attempt);
+    while (descriptor < 0) {
+        static _Atomic unsigned serial; /* a hidden file does not reserve its name against other threads */
+        snprintf(output->temporary, size, "%s.%d-%u.tmp", output->target, (int)getpid(), serial++);
         descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? 0600 : 0666);
         if (descriptor < 0 && errno != EEXIST)
             return fail_io(path, "write", errno);
     }
+    descriptor = hide_temporary(output, descriptor, old ? 0600 : 0666);
     if (old)
         fchmod(descriptor, old->st_mode & 0777);
     if (!(output->file = fdopen(descriptor, "w"))) {
@@ -79,7 +106,8 @@ static void sync_folder_of(char *path) {
 
 static Status close_file(Output *output, Status status) {
     const char *path = output->to.path;
-    if (status == TAGLINE_OK && output->temporary && (fflush(output->file) || fsync(fileno(output->file))))
+    if (status == TAGLINE_OK && output->temporary &&
+        (fflush(output->file) || fsync(fileno(output->file)) || !reveal_temporary(output)))
         status = fail_io(path, "write", errno);
     if (fclose(output->file) != 0 && status == TAGLINE_OK)
         status = fail_io(path, "write", errno);

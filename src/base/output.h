@@ -16,6 +16,7 @@ typedef struct {
     Destination to;
     FILE *file;
     char *target, *temporary; /* NULL where `path` is a device or a pipe, which is written directly */
+    bool is_hidden;           /* the temporary file has no name until it is whole */
 } Output;
 
 /* Fails at once if the path cannot be written. Every successful open needs a close. */
