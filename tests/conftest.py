@@ -3,6 +3,7 @@
 import os
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -15,12 +16,19 @@ class Tagline:
 
     path = BINARY
 
-    def __init__(self, folder):
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def __call__(self, *arguments, stdin="", check=True, env=None, timeout=120):
+    def __call__(
+        self,
+        *arguments: object,
+        stdin: str | bytes = "",
+        check: bool = True,
+        env: dict[str, str] | None = None,
+        timeout: float = 120,
+    ) -> subprocess.CompletedProcess[str]:
         """Gives output as text with its line ends untouched; invalid bytes become lone surrogates."""
-        done = subprocess.run(
+        done: subprocess.CompletedProcess[Any] = subprocess.run(
             [self.path, *map(str, arguments)],
             input=stdin.encode(errors="surrogateescape") if isinstance(stdin, str) else stdin,
             capture_output=True,
@@ -39,12 +47,12 @@ class Tagline:
 
 
 @pytest.fixture
-def tagline(tmp_path):
+def tagline(tmp_path: Path) -> Tagline:
     return Tagline(tmp_path)
 
 
 @pytest.fixture(scope="session")
-def small_model(tmp_path_factory):
+def small_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """A model of PER and LOC that knows sentences such as "Ada Lovelace visited New York ."."""
     people = ["Ada B-PER\nLovelace I-PER", "Ada B-PER", "Omar B-PER", "Zoë B-PER", "Li B-PER"]
     places = ["Paris B-LOC", "Oslo B-LOC", "Lima B-LOC", "New B-LOC\nYork I-LOC"]
