@@ -75,7 +75,11 @@ void print_integer(Buffer *out, uint64_t number) {
 }
 
 void print_fixed(Buffer *out, double number, int decimals) {
-    double scaled = rint(fabs(number) * pow(10, decimals));
+    double scale = pow(10, decimals), product = fabs(number) * scale;
+    double lost =
+        fma(fabs(number), scale, -product); /* settles a tie that only rounding made, as printf does */
+    double scaled =
+        lost != 0 && product - floor(product) == 0.5 ? floor(product) + (lost > 0) : rint(product);
     if (!(scaled < 1e18)) {
         buffer_add_string(out, "null");
         return;

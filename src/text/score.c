@@ -1,32 +1,112 @@
 #include "text/score.h"
 
-/* Both lists of spans are in order, so one pass pairs them. */
-static void count_spans(const Sentence *sentence, const TagSet *tags, size_t *spans, size_t *correct) {
-    const Span *gold = sentence->spans;
-    size_t at = 0;
-    *spans += sentence->span_count;
-    for (Span found = {0}; tagset_next_span(tags, sentence->paths->tags, sentence->token_count, &found);) {
-        while (at < sentence->span_count && gold[at].start < found.start)
-            at++;
-        *spans += 1;
-        *correct += at < sentence->span_count && gold[at].start == found.start && gold[at].end == found.end &&
-                    slice_equal(gold[at].label, found.label);
+#include <stdlib.h>
+
+Match spans_meet(Spans *others, const Span *span) {
+    while (others->count && others->at->end <= span->start)
+        *others = (Spans){others->at + 1, others->count - 1};
+    if (!others->count || others->at->start >= span->end)
+        return MATCH_NOTHING;
+    return others->at->start == span->start && others->at->end == span->end ? MATCH_EDGES : MATCH_OVERLAP;
+}
+
+static bool is_correct(Spans *gold, const Span *found) {
+    return spans_meet(gold, found) == MATCH_EDGES && slice_equal(gold->at->label, found->label);
+}
+
+double percent(size_t part, size_t whole) {
+    return whole ? 100 * (double)part / (double)whole : 0;
+}
+
+double tally_precision(Tally tally) {
+    return percent(tally.correct, tally.found);
+}
+
+double tally_recall(Tally tally) {
+    return percent(tally.correct, tally.gold);
+}
+
+/* From precision and recall, and not from the counts, so that it rounds as conlleval's does. */
+double tally_f1(Tally tally) {
+    double precision = tally_precision(tally), recall = tally_recall(tally);
+    return tally.correct ? 2 * precision * recall / (precision + recall) : 0;
+}
+
+static void tally_add(Tally *sum, Tally more) {
+    *sum = (Tally){sum->gold + more.gold, sum->found + more.found, sum->correct + more.correct};
+}
+
+static Status count_label(Scores *scores, Slice label, Tally more) {
+    int32_t id;
+    TRY(string_table_add(&scores->labels, label, &id));
+    if ((size_t)id == BUFFER_COUNT(&scores->tallies, Tally))
+        BUFFER_PUSH(&scores->tallies, Tally, {0});
+    TRY(buffer_status(&scores->tallies));
+    tally_add(&BUFFER_ITEMS(&scores->tallies, Tally)[id], more);
+    tally_add(&scores->all, more);
+    return TAGLINE_OK;
+}
+
+Status scores_add(Scores *scores, const Passage *passage) {
+    Spans gold = passage->gold;
+    for (size_t i = 0; i < gold.count; i++)
+        TRY(count_label(scores, gold.at[i].label, (Tally){.gold = 1}));
+    for (size_t i = 0; i < passage->found.count; i++) {
+        const Span *found = &passage->found.at[i];
+        TRY(count_label(scores, found->label, (Tally){.found = 1, .correct = is_correct(&gold, found)}));
     }
+    return TAGLINE_OK;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return slice_compare(((const LabelScore *)a)->label, ((const LabelScore *)b)->label);
+}
+
+static int compare_frequencies(const void *a, const void *b) {
+    Tally x = ((const LabelScore *)a)->tally, y = ((const LabelScore *)b)->tally;
+    if (x.gold != y.gold)
+        return x.gold > y.gold ? -1 : 1;
+    return compare_names(a, b);
+}
+
+LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena) {
+    int32_t count = string_table_count(&scores->labels);
+    LabelScore *rows = ARENA_ARRAY(arena, LabelScore, (size_t)count);
+    if (!rows)
+        return NULL;
+    for (int32_t id = 0; id < count; id++)
+        rows[id] =
+            (LabelScore){string_table_at(&scores->labels, id), BUFFER_ITEMS(&scores->tallies, Tally)[id]};
+    qsort(rows, (size_t)count, sizeof *rows, order == BY_NAME ? compare_names : compare_frequencies);
+    return rows;
+}
+
+void scores_free(Scores *scores) {
+    string_table_free(&scores->labels);
+    buffer_free(&scores->tallies);
+}
+
+static Tally tally_spans(const Sentence *sentence, const TagSet *tags) {
+    Spans gold = {sentence->spans, sentence->span_count};
+    Tally tally = {.gold = gold.count};
+    for (Span found = {0}; tagset_next_span(tags, sentence->paths->tags, sentence->token_count, &found);)
+        tally_add(&tally, (Tally){.found = 1, .correct = is_correct(&gold, &found)});
+    return tally;
+}
+
+static Tally tally_tokens(const Sentence *sentence, const TagSet *tags) {
+    Tally tally = {.gold = sentence->token_count, .found = sentence->token_count};
+    for (size_t t = 0; t < sentence->token_count; t++)
+        tally.correct +=
+            slice_equal(sentence->tokens[t].tag, string_table_at(&tags->labels, sentence->paths->tags[t]));
+    return tally;
 }
 
 double score_headline(const Document *documents, size_t count, const TagSet *tags) {
-    size_t total = 0, correct = 0;
+    bool is_plain = tags->scheme == SCHEME_PLAIN;
+    Tally all = {0};
     for (size_t d = 0; d < count; d++)
-        for (size_t s = 0; s < documents[d].sentence_count; s++) {
-            const Sentence *sentence = &documents[d].sentences[s];
-            if (tags->scheme != SCHEME_PLAIN) {
-                count_spans(sentence, tags, &total, &correct);
-                continue;
-            }
-            total += 2 * sentence->token_count;
-            for (size_t t = 0; t < sentence->token_count; t++)
-                correct += slice_equal(sentence->tokens[t].tag,
-                                       string_table_at(&tags->labels, sentence->paths->tags[t]));
-        }
-    return total ? 200.0 * (double)correct / (double)total : 0;
+        for (size_t s = 0; s < documents[d].sentence_count; s++)
+            tally_add(&all, (is_plain ? tally_tokens : tally_spans)(&documents[d].sentences[s], tags));
+    return is_plain ? tally_recall(all) : tally_f1(all);
 }

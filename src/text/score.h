@@ -1,7 +1,62 @@
 /* Compares predictions with the right answers. */
 #pragma once
 
+#include "base/arena.h"
 #include "text/tagset.h"
+
+/* Spans in order, and apart. */
+typedef struct {
+    const Span *at;
+    size_t count;
+} Spans;
+
+/* What is compared at once: a sentence, or the few that a right answer joins.
+ * A plain tag is a span of one token. */
+typedef struct {
+    Spans gold, found;
+    Slice text;          /* if it has data, the spans count its bytes */
+    const Token *tokens; /* otherwise they count these */
+    size_t token_count, line;
+} Passage;
+
+typedef enum { MATCH_NOTHING, MATCH_OVERLAP, MATCH_EDGES } Match;
+
+/* Drops the spans that end before `span`, and tells how the first one left meets it. */
+Match spans_meet(Spans *others, const Span *span);
+
+typedef struct {
+    size_t gold, found, correct;
+} Tally;
+
+/* Each is a percentage, and 0 where there is nothing to divide by. */
+double percent(size_t part, size_t whole);
+double tally_precision(Tally tally);
+double tally_recall(Tally tally);
+double tally_f1(Tally tally);
+
+/* A zeroed Scores has seen nothing. */
+typedef struct {
+    bool has_spans;
+    size_t tokens, correct_tokens;
+    Tally all;
+    StringTable labels;
+    Buffer tallies; /* Tally[labels] */
+} Scores;
+
+typedef struct {
+    Slice label;
+    Tally tally;
+} LabelScore;
+
+/* Tallies the spans. The caller counts the tokens. */
+Status scores_add(Scores *scores, const Passage *passage);
+
+typedef enum { BY_NAME, BY_FREQUENCY } LabelOrder;
+
+/* A row for each of `scores->labels`, or NULL without memory. */
+LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena);
+
+void scores_free(Scores *scores);
 
 /* The one figure that training follows, in percent: F1 for spans, else accuracy.
  * The documents are resolved and tagged. */

@@ -1,0 +1,48 @@
+#include "report/html.h"
+
+#include "base/unicode.h"
+#include "text/print.h"
+
+enum { LONGEST_TEXT = 400, LONGEST_LABEL = 60 };
+
+static void add_escaped(Buffer *out, Slice text) {
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        char byte = text.data[at];
+        if (!byte || !strchr("<>&\"'", byte))
+            continue;
+        print_for_terminal(out, slice_between(text, copied, at));
+        buffer_add_string(out, byte == '<'   ? "&lt;"
+                               : byte == '>' ? "&gt;"
+                               : byte == '&' ? "&amp;"
+                               : byte == '"' ? "&quot;"
+                                             : "&#39;");
+        copied = at + 1;
+    }
+    print_for_terminal(out, slice_between(text, copied, text.size));
+}
+
+static size_t character_start(Slice text, size_t at) {
+    for (int back = 0; back < 3 && unicode_is_continuation(text.data[at]); back++)
+        at--;
+    return at;
+}
+
+static void add_shortened(Buffer *out, Slice text, size_t limit) {
+    if (text.size > limit) {
+        add_escaped(out, slice_between(text, 0, character_start(text, limit / 2)));
+        buffer_add_string(out, " … ");
+        text = slice_between(text, character_start(text, text.size - limit / 2), text.size);
+    }
+    add_escaped(out, text);
+}
+
+void html_add_text(Buffer *out, Slice text) {
+    add_shortened(out, text, LONGEST_TEXT);
+}
+
+void html_add_label(Buffer *out, Slice label) {
+    buffer_add_string(out, "<bdi>");
+    add_shortened(out, label.size ? label : slice_of("span"), LONGEST_LABEL);
+    buffer_add_string(out, "</bdi>");
+}

@@ -1,0 +1,137 @@
+#include "report/summary.h"
+
+#include "report/table.h"
+#include "text/print.h"
+
+enum { WIDEST_LABEL = 40, JSON_DECIMALS = 6 };
+
+static double accuracy(const Scores *scores) {
+    return percent(scores->correct_tokens, scores->tokens);
+}
+
+/* Precision, recall and F1, each after its own text. */
+static void add_measures(Buffer *out, Tally tally, size_t width, const char *const before[3]) {
+    double measures[] = {tally_precision(tally), tally_recall(tally), tally_f1(tally)};
+    for (size_t i = 0; i < COUNT_OF(measures); i++) {
+        buffer_add_string(out, before[i]);
+        table_add_percent(out, measures[i], width);
+    }
+}
+
+static void add_table_row(Buffer *out, LabelScore row, size_t width) {
+    table_add_text(out, row.label, width);
+    add_measures(out, row.tally, 7, (const char *[]){"    ", " ", " "});
+    buffer_printf(out, " %8zu %8zu %8zu\n", row.tally.gold, row.tally.found, row.tally.correct);
+}
+
+static void add_table(Buffer *out, const Scores *scores, const LabelScore *rows, size_t count) {
+    Slice total = slice_of("overall");
+    size_t width = total.size;
+    for (size_t i = 0; i < count; i++)
+        width = MAX(width, MIN(text_width(rows[i].label), WIDEST_LABEL));
+    table_pad(out, 0, width);
+    buffer_add_string(out, "  precision  recall      F1     gold    found  correct\n");
+    for (size_t i = 0; i < count; i++)
+        add_table_row(out, rows[i], width);
+    if (scores->has_spans)
+        add_table_row(out, (LabelScore){total, scores->all}, width);
+    buffer_add_string(out, "\naccuracy ");
+    table_add_percent(out, accuracy(scores), 0);
+    buffer_printf(out, "%% of %zu tokens\n", scores->tokens);
+}
+
+static void add_conlleval(Buffer *out, const Scores *scores, const LabelScore *rows, size_t count) {
+    static const char *const NAMES[] = {"precision: ", "%; recall: ", "%; FB1: "};
+    buffer_printf(out, "processed %zu tokens with %zu phrases; found: %zu phrases; correct: %zu.\n",
+                  scores->tokens, scores->all.gold, scores->all.found, scores->all.correct);
+    buffer_add_string(out, "accuracy: ");
+    table_add_percent(out, accuracy(scores), 6);
+    buffer_add_string(out, "%; ");
+    add_measures(out, scores->all, 6, NAMES);
+    buffer_add_char(out, '\n');
+    for (size_t i = 0; i < count; i++) {
+        table_pad(out, rows[i].label.size, 17);
+        print_for_terminal(out, rows[i].label);
+        buffer_add_string(out, ": ");
+        add_measures(out, rows[i].tally, 6, NAMES);
+        buffer_printf(out, "  %zu\n", rows[i].tally.found);
+    }
+}
+
+static void add_latex_text(Buffer *out, Slice text) {
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        char byte = text.data[at];
+        if (!byte || !strchr("#$%&_{}\\^~[*", byte))
+            continue;
+        print_for_terminal(out, slice_between(text, copied, at));
+        buffer_printf(out, strchr("#$%&_{}", byte) ? "\\%c" : "{\\char%d}", byte);
+        copied = at + 1;
+    }
+    print_for_terminal(out, slice_between(text, copied, text.size));
+}
+
+static void add_latex_row(Buffer *out, LabelScore row) {
+    size_t start = out->size;
+    add_latex_text(out, row.label);
+    table_pad(out, out->size - start, 7);
+    add_measures(out, row.tally, 6, (const char *[]){" &  ", "\\% & ", "\\% & "});
+    buffer_add_string(out, " \\\\");
+}
+
+static void add_latex(Buffer *out, const Scores *scores, const LabelScore *rows, size_t count) {
+    buffer_add_string(out, "        & Precision &  Recall  & F$_{\\beta=1} \\\\\\hline");
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_char(out, '\n');
+        add_latex_row(out, rows[i]);
+    }
+    buffer_add_string(out, "\\hline\n");
+    add_latex_row(out, (LabelScore){slice_of("Overall"), scores->all});
+    buffer_add_string(out, "\\hline\n");
+}
+
+static void add_json_percent(Buffer *out, const char *key, double percentage) {
+    print_json_key(out, key);
+    print_fixed(out, percentage, JSON_DECIMALS);
+}
+
+static void add_json_tally(Buffer *out, Tally tally) {
+    add_json_percent(out, "precision", tally_precision(tally));
+    add_json_percent(out, "recall", tally_recall(tally));
+    add_json_percent(out, "f1", tally_f1(tally));
+    buffer_printf(out, ", \"gold\": %zu, \"found\": %zu, \"correct\": %zu", tally.gold, tally.found,
+                  tally.correct);
+}
+
+static void add_json(Buffer *out, const Scores *scores, const LabelScore *rows, size_t count) {
+    buffer_printf(out, "{\"tokens\": %zu", scores->tokens);
+    add_json_percent(out, "accuracy", accuracy(scores));
+    if (scores->has_spans)
+        add_json_tally(out, scores->all);
+    print_json_key(out, scores->has_spans ? "labels" : "tags");
+    buffer_add_char(out, '{');
+    for (size_t i = 0; i < count; i++) {
+        print_json_comma(out);
+        print_json_string(out, rows[i].label);
+        buffer_add_string(out, ": {");
+        add_json_tally(out, rows[i].tally);
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, "}}\n");
+}
+
+Status summary_print(const Scores *scores, SummaryStyle style, Buffer *out) {
+    static void (*const PRINTERS[])(Buffer *, const Scores *, const LabelScore *, size_t) = {
+        [SUMMARY_TABLE] = add_table,
+        [SUMMARY_CONLLEVAL] = add_conlleval,
+        [SUMMARY_LATEX] = add_latex,
+        [SUMMARY_JSON] = add_json,
+    };
+    Arena arena = {0};
+    const LabelScore *rows = scores_by_label(scores, BY_NAME, &arena);
+    if (rows)
+        PRINTERS[style](out, scores, rows, (size_t)string_table_count(&scores->labels));
+    arena_free(&arena);
+    out->failed |= !rows;
+    return buffer_status(out);
+}
