@@ -64,8 +64,8 @@ typedef struct {
     TextSpan *spans;  /* the right answers, if `has_spans`: in order, apart, and with no space at an edge */
     size_t span_count;
 
-    Slice before, after; /* running text: the bytes around `text` that belong to no record */
-    size_t offset;       /* running text: where `text` starts in its file, if `has_offset` */
+    Slice after;   /* running text: the line ends or the space between `text` and the next document */
+    size_t offset; /* running text: where `text` starts in its file, if `has_offset` */
 
     bool has_offset;
     bool has_spans;  /* labelled by character offsets, and not by a tag for each token */
@@ -113,6 +113,8 @@ typedef struct {
     size_t row_count;
     char separator;             /* of the columns: a tab or a space */
     LabelColumns label_columns; /* where CoNLL-U's predictions go */
+
+    Slice blank_lines; /* running text: the bytes before its record, or all that it has */
 
     bool follows_bom; /* it is the first of a file that starts with a byte-order mark */
     bool is_marked;   /* the file delimits it: by -DOCSTART-, "# newdoc" or the key "document" */

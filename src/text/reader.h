@@ -5,6 +5,7 @@
 #include "base/listener.h"
 #include "text/document.h"
 #include "text/input.h"
+#include "text/offsets.h"
 #include "text/problems.h"
 #include "text/tagset.h"
 #include "text/tokeniser.h"
@@ -28,6 +29,7 @@ typedef struct {
     TagKind tag_kind;
     const char *word, *label, *sequence, *label_names, *encoding;
     bool skip_bad_records;
+    OffsetUnit offsets; /* of a paragraph's place in its file */
 } ReadOptions;
 
 /* Why a file is read. All of it but the struct itself must outlive the reader. */

@@ -25,9 +25,10 @@ static bool is_unspaced(int32_t point) {
 }
 
 static CharClass class_beyond_ascii(int32_t point) {
-    /* Next line, the zero-width space, and the byte-order mark. */
-    if (point == 0x85 || point == 0x200B || point == 0xFEFF)
+    if (point == 0x85) /* next line */
         return SPACE;
+    if (point == 0x200B || point == 0xFEFF) /* the zero-width spaces part words, and are kept */
+        return SYMBOL;
     /* A decomposed Hangul syllable goes on with these. */
     if (is_within(point, 0x1160, 0x11FF))
         return MARK;
@@ -61,10 +62,10 @@ static CharClass class_beyond_ascii(int32_t point) {
 static inline CharClass class_of(int32_t point) {
     if (is_within(point, 'a', 'z'))
         return LOWER;
-    if (point == ' ' || is_within(point, '\t', '\r'))
-        return SPACE;
     if (point >= 0x80)
         return class_beyond_ascii(point);
+    if (unicode_is_space(point))
+        return SPACE;
     return is_within(point, 'A', 'Z') ? UPPER : is_within(point, '0', '9') ? DIGIT : SYMBOL;
 }
 
