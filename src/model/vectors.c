@@ -4,8 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-#include <strings.h>
 
 #include "base/number.h"
 #include "base/unicode.h"
@@ -49,7 +47,7 @@ static Slice take_field(Slice *line) {
     return field;
 }
 
-/* Takes a last field like " -0.12345", the form of nearly all, ten times as fast as strtod. */
+/* Takes a last field like " -0.12345", the form of nearly all, far faster than strtod. */
 static bool take_plain_decimal(Slice *line, float *number) {
     static const float UNITS[] = {1,     1e-1f,  1e-2f,  1e-3f,  1e-4f,  1e-5f,  1e-6f,  1e-7f,  1e-8f,
                                   1e-9f, 1e-10f, 1e-11f, 1e-12f, 1e-13f, 1e-14f, 1e-15f, 1e-16f, 1e-17f};
@@ -76,18 +74,18 @@ static bool take_plain_decimal(Slice *line, float *number) {
 static bool is_numeric(Slice field) {
     if (number_parse(field, &(double){0}))
         return true;
-    if (field.size && field.data[0] == '-')
+    if (slice_starts_with(field, "-"))
         field = slice_between(field, 1, field.size);
-    return field.size == 3 &&
-           (strncasecmp(field.data, "nan", 3) == 0 || strncasecmp(field.data, "inf", 3) == 0);
+    return slice_is_caseless(field, "nan") || slice_is_caseless(field, "inf");
 }
 
 /* The numbers at the end of a line; its first field is a word, whatever it looks like. */
 static size_t count_numbers(Slice line) {
-    size_t count = 0;
-    while (is_numeric(take_field(&line)) && line.size)
-        count++;
-    return count;
+    for (size_t count = 0;; count++) {
+        Slice field = take_field(&line);
+        if (field.data == line.data || !is_numeric(field))
+            return count;
+    }
 }
 
 static bool is_whole(Slice field) {
@@ -100,7 +98,7 @@ static bool is_whole(Slice field) {
 /* In "Apollo 11 0.25 0.5", 11 is part of the word; in "Apollo 0.1 0.25 0.5", 0.1 is a number too many. */
 static bool has_extra_number(Slice line, Slice word) {
     Slice numbers = slice_between(line, word.size, line.size), last = take_field(&word);
-    return word.size && is_numeric(last) && !(is_whole(last) && memchr(numbers.data, '.', numbers.size));
+    return word.size && is_numeric(last) && !(is_whole(last) && slice_has(numbers, '.'));
 }
 
 static Status fail_width(const VectorReader *reader, Slice line) {
@@ -126,6 +124,8 @@ static Status parse_text_row(VectorReader *reader, Slice line, Slice *word) {
         reader->row[i] = (float)number;
     }
     *word = rest;
+    while (word->size && is_gap(word->data[0]))
+        *word = slice_between(*word, 1, word->size);
     return has_extra_number(line, rest) ? fail_width(reader, line) : TAGLINE_OK;
 }
 
