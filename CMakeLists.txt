@@ -44,3 +44,5 @@ if(TAGLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/install.cmake)
