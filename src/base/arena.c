@@ -66,6 +66,14 @@ Slice arena_copy(Arena *arena, Slice slice) {
     return (Slice){copy, slice.size};
 }
 
+void *arena_take(Arena *arena, Buffer *buffer) {
+    size_t size = buffer->size;
+    buffer->size = 0;
+    arena->failed |= buffer->failed;
+    void *items = size ? arena_allocate(arena, size, 1, _Alignof(max_align_t)) : NULL;
+    return items ? memcpy(items, buffer->data, size) : NULL;
+}
+
 static void free_blocks(ArenaBlock *block) {
     while (block) {
         ArenaBlock *older = block->older;

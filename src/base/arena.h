@@ -1,8 +1,7 @@
 /* Memory that is handed out piece by piece and taken back all at once. A zeroed Arena is empty. */
 #pragma once
 
-#include "base/error.h"
-#include "base/slice.h"
+#include "base/buffer.h"
 
 typedef struct ArenaBlock ArenaBlock;
 
@@ -21,6 +20,9 @@ void *arena_allocate_zeros(Arena *arena, size_t count, size_t item_size, size_t 
 
 /* A copy with a NUL after it; its data is NULL without memory. */
 Slice arena_copy(Arena *arena, Slice slice);
+
+/* A copy of a buffer's items, or NULL if there are none. Empties the buffer, and takes on its failure. */
+void *arena_take(Arena *arena, Buffer *buffer);
 
 static inline Status arena_status(const Arena *arena) {
     return arena->failed ? fail_memory() : TAGLINE_OK;

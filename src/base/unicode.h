@@ -31,6 +31,12 @@ static inline bool unicode_is_space(int32_t point) {
     return category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_ZP;
 }
 
+/* Files that were joined end to end have a byte-order mark at the start of some line. */
+static inline Slice without_bom(Slice line) {
+    return slice_between(line, slice_starts_with(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0,
+                         line.size);
+}
+
 /* Without the spaces at either end. */
 Slice unicode_trim(Slice text);
 

@@ -147,7 +147,7 @@ static size_t bytes_before_line_end(Input *input) {
 }
 
 /* Besides LF, CRLF and CR there is CR CR LF, which is CRLF written through a text stream on Windows. */
-static Status measure_line_end(Input *input, size_t after, size_t *size) {
+Status input_peek_line_end(Input *input, size_t after, size_t *size) {
     for (*size = 1; *size <= 3; ++*size) {
         TRY(hold(input, after + *size));
         Slice rest = unread(input);
@@ -167,7 +167,7 @@ Status input_line_piece(Input *input, size_t limit, Slice *piece) {
     while ((size = bytes_before_line_end(input)) == unread(input).size && size <= limit && !input->has_ended)
         TRY(read_more(input));
     if (size <= limit)
-        TRY(measure_line_end(input, size, &end_size));
+        TRY(input_peek_line_end(input, size, &end_size));
     size = MIN(size, limit);
     *piece = size + end_size ? (Slice){unread(input).data, size} : (Slice){0};
     input->continues_line = !piece->data || (input->line_number && !input->line_end_size);

@@ -36,6 +36,9 @@ size_t input_line_number(const Input *input);
 Status input_peek(Input *input, size_t size, Slice *bytes);
 void input_skip(Input *input, size_t size);
 
+/* The size of the line end that follows the first `after` unread bytes; 0 if none does. */
+Status input_peek_line_end(Input *input, size_t after, size_t *size);
+
 /* The name of the file or member, without a compression suffix. */
 Slice input_name(const Input *input);
 

@@ -7,11 +7,13 @@ static const struct {
 } KINDS[PROBLEM_KIND_COUNT] = {
     [PROBLEM_OVERLAP] = {"overlap", "a span overlaps another; the longest is kept"},
     [PROBLEM_STRAY_TAG] = {"stray_tag", "a stray tag breaks the scheme; it is read as a span all the same"},
+    [PROBLEM_CUT_SPAN] = {"cut_span", "a span's tags cross a sentence end; it is cut in two"},
     [PROBLEM_CROSSES_SENTENCES] = {"crosses_sentences",
                                    "a span crosses a sentence end; the sentences are joined"},
     [PROBLEM_BLANK_SPAN] = {"blank_span", "a span covers nothing but spaces; it is left out"},
     [PROBLEM_SPLIT_TOKEN] = {"split_token", "a span's edge is inside a token; the token is split"},
     [PROBLEM_BLANK_TOKEN] = {"blank_token", "a token is empty or nothing but spaces; it is left out"},
+    [PROBLEM_TITLE] = {"title", "a line above the rows is read as a title; it is left out"},
     [PROBLEM_UNALIGNED_TOKENS] =
         {"unaligned_tokens",
          "a record's tokens do not spell its text; the one that is not labelled is left out"},

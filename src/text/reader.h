@@ -23,6 +23,11 @@ typedef enum {
     FORMAT_REDACTED,
 } Format;
 
+/* The format that a file's suffix shows, or FORMAT_BY_NAME if it shows none. */
+Format format_by_name(Slice name);
+
+#define CONLLU_DEFAULT_LABEL "upos"
+
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
     Format format;
@@ -80,7 +85,7 @@ struct FormatReader {
     void (*close)(void *state); /* frees what the state holds; may be NULL */
 };
 
-extern const FormatReader COLUMNS_READER, CONLLU_READER, JSONL_READER, JSON_READER, CSV_READER;
+extern const FormatReader TABLE_READER, CONLLU_READER, JSON_READER;
 extern const FormatReader TEXT_READER, LINES_READER, TOKENS_READER;
 
 /* Fails, naming --encoding, unless `text` is UTF-8 with no NUL. It starts on `line` and may span several. */

@@ -58,7 +58,7 @@ bool span_is_well_formed(const Tag *tags, size_t count, const Span *span, Scheme
 /* Which scheme some data is in */
 
 /* More distinct tags than this are refused as a probable wrong column. */
-enum { MOST_TAGS = 8192 };
+enum { MOST_TAGS = 8192, MOST_SPAN_TYPES = MOST_TAGS / 4 /* the network scores four tags for each */ };
 
 /* A zeroed survey has seen nothing. */
 typedef struct {

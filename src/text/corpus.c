@@ -1,0 +1,288 @@
+#include "text/corpus.h"
+
+#include <math.h>
+
+#include "text/align.h"
+#include "text/label_names.h"
+
+enum { TOKENS_BETWEEN_PROGRESS = 500000, NEW_LABELS_SHOWN = 5 };
+
+/* A corpus on its way. */
+typedef struct {
+    Corpus *corpus;
+    ReadJob job;
+    const Tokeniser *tokeniser;
+    bool is_blind;
+    LabelNames names;
+    SchemeSurvey survey;
+    bool has_text_spans;
+    Buffer documents;
+    Buffer tags, spans, name; /* scratch */
+} Loader;
+
+/* Reading */
+
+static Status survey_record(Loader *loader, const Document *document, const Record *record) {
+    for (size_t s = 0; s < record->sentence_count; s++) {
+        Sentence *sentence = &document->sentences[record->first_sentence + s];
+        if (loader->job.options->label_names)
+            TRY(label_names_apply(&loader->names, document->path, sentence));
+        TRY(scheme_survey_add(&loader->survey, document->path, sentence->tokens, sentence->token_count));
+    }
+    return TAGLINE_OK;
+}
+
+static Status add_document(Loader *loader, Document *document) {
+    Corpus *corpus = loader->corpus;
+    TRY(document_split(document, loader->tokeniser, &corpus->arena));
+    bool has_text_spans = false;
+    for (size_t r = 0; r < document->record_count; r++) {
+        const Record *record = &document->records[r];
+        if (record->is_skipped)
+            problems_add(&corpus->problems, PROBLEM_SKIPPED, document->path, record->line);
+        if (!record->has_spans)
+            TRY(survey_record(loader, document, record));
+        has_text_spans |= record->has_spans;
+    }
+    if (has_text_spans)
+        TRY(loader->is_blind ? align_spans_that_fit(document, &corpus->arena)
+                             : align_tokens_to_spans(document, &corpus->arena, &corpus->problems));
+    loader->has_text_spans |= has_text_spans;
+    corpus->sentence_count += document->sentence_count;
+    for (size_t s = 0; s < document->sentence_count; s++)
+        corpus->token_count += document->sentences[s].token_count;
+    if (document->sentence_count)
+        buffer_add(&loader->documents, document, sizeof *document);
+    return buffer_status(&loader->documents);
+}
+
+static Status read_documents(Loader *loader, Reader *reader) {
+    Corpus *corpus = loader->corpus;
+    size_t before = corpus->token_count;
+    for (size_t reported = before;;) {
+        Document document;
+        bool done;
+        TRY(reader_next(reader, &corpus->arena, &document, &done));
+        if (done)
+            break;
+        TRY(add_document(loader, &document));
+        if (corpus->token_count - reported >= TOKENS_BETWEEN_PROGRESS) {
+            reported = corpus->token_count;
+            TRY(listener_progress(loader->job.listener, "reading", NAN, NAN));
+        }
+    }
+    if (corpus->token_count > before)
+        return TAGLINE_OK;
+    problems_report(&corpus->problems, loader->job.listener);
+    return fail_at(reader->path, 0, "there are no labelled tokens in it; check the file and its format");
+}
+
+static Status read_file(Loader *loader, const char *path) {
+    Corpus *corpus = loader->corpus;
+    Reader reader;
+    TRY(reader_open(&reader, path, &loader->job));
+    const char *label = loader->job.options->label;
+    if (reader.format == FORMAT_CONLLU)
+        corpus->label_field = arena_copy(&corpus->arena, slice_of(label ? label : CONLLU_DEFAULT_LABEL)).data;
+    Status status = read_documents(loader, &reader);
+    reader_close(&reader);
+    return status;
+}
+
+/* Resolving */
+
+static bool ends_in(const Sentence *sentence, Slice label) {
+    const Span *last = sentence && sentence->span_count ? &sentence->spans[sentence->span_count - 1] : NULL;
+    return last && last->end == sentence->token_count && slice_equal(last->label, label);
+}
+
+static Status spans_from_sentence(Loader *loader, const Document *document, Sentence *sentence) {
+    Corpus *corpus = loader->corpus;
+    size_t count = sentence->token_count;
+    loader->tags.size = 0;
+    Tag *tags = buffer_extend(&loader->tags, count * sizeof *tags);
+    Span *spans = buffer_extend(&loader->spans, count * sizeof *spans);
+    if (!tags || !spans)
+        return fail_memory();
+    for (size_t t = 0; t < count; t++)
+        tags[t] = tag_parse(sentence->tokens[t].tag, corpus->scheme);
+    sentence->span_count = spans_from_tags(tags, count, spans);
+    for (const Span *span = spans; span < spans + sentence->span_count; span++) {
+        if (span_is_well_formed(tags, count, span, corpus->scheme))
+            continue;
+        bool is_cut =
+            span->start == 0 && sentence > document->sentences && ends_in(sentence - 1, span->label);
+        problems_add(&corpus->problems, is_cut ? PROBLEM_CUT_SPAN : PROBLEM_STRAY_TAG, document->path,
+                     sentence->tokens[span->start].line);
+    }
+    loader->spans.size = sentence->span_count * sizeof *spans;
+    sentence->spans = arena_take(&corpus->arena, &loader->spans);
+    return arena_status(&corpus->arena);
+}
+
+/* Under --tags plain, a token takes its span's label. */
+static Status tags_from_sentence(Loader *loader, Sentence *sentence) {
+    Corpus *corpus = loader->corpus;
+    for (size_t t = 0; t < sentence->token_count; t++)
+        sentence->tokens[t].tag = slice_of("O");
+    for (size_t s = 0; s < sentence->span_count; s++) {
+        const Span *span = &sentence->spans[s];
+        for (size_t t = span->start; t < span->end; t++) {
+            loader->name.size = 0;
+            tag_add((Tag){span_role(span, t), span->label}, corpus->scheme, &loader->name);
+            sentence->tokens[t].tag = arena_copy(&corpus->arena, buffer_slice(&loader->name));
+        }
+    }
+    if (corpus->scheme == SCHEME_PLAIN)
+        sentence->span_count = 0;
+    return loader->name.failed ? fail_memory() : arena_status(&corpus->arena);
+}
+
+static Status count_labels(Corpus *corpus, const char *path, const Sentence *sentence) {
+    bool is_plain = corpus->scheme == SCHEME_PLAIN;
+    size_t count = is_plain ? sentence->token_count : sentence->span_count;
+    for (size_t i = 0; i < count; i++)
+        TRY(counter_add(&corpus->labels, is_plain ? sentence->tokens[i].tag : sentence->spans[i].label, 1));
+    int most = is_plain ? MOST_TAGS : MOST_SPAN_TYPES;
+    if (string_table_count(&corpus->labels.strings) > most)
+        return fail_at(
+            path, sentence->tokens->line,
+            "there are more than %d distinct labels, so this is probably the wrong column; choose the "
+            "right one with --label",
+            most);
+    return TAGLINE_OK;
+}
+
+static Status resolve_document(Loader *loader, const Document *document) {
+    Corpus *corpus = loader->corpus;
+    for (const Record *record = document->records; record < document->records + document->record_count;
+         record++)
+        for (size_t s = 0; s < record->sentence_count; s++) {
+            Sentence *sentence = &document->sentences[record->first_sentence + s];
+            if (record->has_spans)
+                TRY(tags_from_sentence(loader, sentence));
+            else if (corpus->scheme != SCHEME_PLAIN)
+                TRY(spans_from_sentence(loader, document, sentence));
+            TRY(count_labels(corpus, document->path, sentence));
+        }
+    return TAGLINE_OK;
+}
+
+static Status resolve(Loader *loader) {
+    Corpus *corpus = loader->corpus;
+    TagKind kind = loader->job.options->tag_kind;
+    if (kind == TAGS_BY_DATA && loader->has_text_spans)
+        kind = TAGS_SPANS;
+    TRY(scheme_survey_decide(&loader->survey, kind, &corpus->scheme));
+    for (size_t d = 0; d < corpus->document_count; d++)
+        TRY(resolve_document(loader, &corpus->documents[d]));
+    /* Spans of characters may adjoin, which these two schemes cannot write. */
+    if (loader->has_text_spans && (corpus->scheme == SCHEME_BARE || corpus->scheme == SCHEME_IO))
+        corpus->scheme = SCHEME_IOB2;
+    if (corpus->label_field && counter_find(&corpus->labels, slice_of("_")) == corpus->token_count)
+        return fail_at(corpus->documents->path, 0,
+                       "the field %.60s is '_' for every word; choose another with --label",
+                       corpus->label_field);
+    return buffer_status(&corpus->problems.list);
+}
+
+static Status load(Loader *loader, const char *const *paths, size_t count) {
+    Corpus *corpus = loader->corpus;
+    if (count == 0)
+        return fail(TAGLINE_ERROR_USAGE, "there is no file to read");
+    if (loader->job.options->label_names)
+        TRY(label_names_read(loader->job.options->label_names, &corpus->arena, &loader->names));
+    for (size_t i = 0; i < count; i++)
+        TRY(read_file(loader, paths[i]));
+    corpus->document_count = BUFFER_COUNT(&loader->documents, Document);
+    corpus->documents = arena_take(&corpus->arena, &loader->documents);
+    TRY(arena_status(&corpus->arena));
+    TRY(resolve(loader));
+    problems_report(&corpus->problems, loader->job.listener);
+    return TAGLINE_OK;
+}
+
+static Status read_corpus(const char *const *paths, size_t count, const ReadOptions *options,
+                          const Tokeniser *tokeniser, const Listener *listener, bool is_blind,
+                          Corpus *corpus) {
+    static const Tokeniser FIXED_RULES;
+    *corpus = (Corpus){0};
+    Loader loader = {
+        .corpus = corpus,
+        .job = {.options = options,
+                .listener = listener,
+                .needs_labels = true,
+                .problems = &corpus->problems},
+        .tokeniser = tokeniser ? tokeniser : &FIXED_RULES,
+        .is_blind = is_blind,
+    };
+    Status status = load(&loader, paths, count);
+    scheme_survey_free(&loader.survey);
+    buffer_free(&loader.documents);
+    buffer_free(&loader.tags);
+    buffer_free(&loader.spans);
+    buffer_free(&loader.name);
+    return status;
+}
+
+Status corpus_read(const char *const *paths, size_t count, const ReadOptions *options,
+                   const Tokeniser *tokeniser, const Listener *listener, Corpus *corpus) {
+    return read_corpus(paths, count, options, tokeniser, listener, false, corpus);
+}
+
+Status corpus_read_blind(const char *const *paths, size_t count, const ReadOptions *options,
+                         const Tokeniser *tokeniser, const Listener *listener, Corpus *corpus) {
+    return read_corpus(paths, count, options, tokeniser, listener, true, corpus);
+}
+
+/* Labels that training has not seen */
+
+typedef struct {
+    Counter labels;
+    Problem first[NEW_LABELS_SHOWN]; /* where each was first seen */
+} NewLabels;
+
+static Status find_new_labels(const char *path, const Sentence *sentence, const TagSet *tags,
+                              NewLabels *found) {
+    bool is_plain = tags->scheme == SCHEME_PLAIN;
+    for (size_t i = 0; i < (is_plain ? sentence->token_count : sentence->span_count); i++) {
+        const Token *token = &sentence->tokens[is_plain ? i : sentence->spans[i].start];
+        Slice label = is_plain ? token->tag : sentence->spans[i].label;
+        if (string_table_find(&tags->labels, label) != NOT_FOUND)
+            continue;
+        int32_t known = string_table_count(&found->labels.strings);
+        if (known < NEW_LABELS_SHOWN && !counter_find(&found->labels, label))
+            found->first[known] = (Problem){.path = path, .line = token->line};
+        TRY(counter_add(&found->labels, label, 1));
+    }
+    return TAGLINE_OK;
+}
+
+Status corpus_report_new_labels(const Document *documents, size_t count, const TagSet *tags,
+                                const Listener *listener) {
+    NewLabels found = {0};
+    Status status = TAGLINE_OK;
+    for (size_t d = 0; d < count; d++)
+        for (size_t s = 0; s < documents[d].sentence_count && status == TAGLINE_OK; s++)
+            status = find_new_labels(documents[d].path, &documents[d].sentences[s], tags, &found);
+    int32_t distinct = status == TAGLINE_OK ? string_table_count(&found.labels.strings) : 0;
+    for (int32_t id = 0; id < MIN(distinct, NEW_LABELS_SHOWN); id++) {
+        size_t times = counter_at(&found.labels, id);
+        listener_warn(
+            listener,
+            "%s:%zu: the label '%.*s' is not in the training data, so it cannot be predicted (%zu time%s)",
+            found.first[id].path, found.first[id].line, SHOWN(string_table_at(&found.labels.strings, id)),
+            times, times == 1 ? "" : "s");
+    }
+    if (distinct > NEW_LABELS_SHOWN)
+        listener_warn(listener, "%d more labels are not in the training data", distinct - NEW_LABELS_SHOWN);
+    counter_free(&found.labels);
+    return status;
+}
+
+void corpus_free(Corpus *corpus) {
+    arena_free(&corpus->arena);
+    counter_free(&corpus->labels);
+    buffer_free(&corpus->problems.list);
+    *corpus = (Corpus){0};
+}

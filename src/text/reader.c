@@ -1,0 +1,98 @@
+#include "text/reader.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "base/unicode.h"
+
+Format format_by_name(Slice name) {
+    static const struct {
+        const char *suffix;
+        Format format;
+    } SUFFIXES[] = {
+        {".conll", FORMAT_COLUMNS}, {".tsv", FORMAT_COLUMNS}, {".iob", FORMAT_COLUMNS},
+        {".iob2", FORMAT_COLUMNS},  {".bio", FORMAT_COLUMNS}, {".bmes", FORMAT_COLUMNS},
+        {".conllu", FORMAT_CONLLU}, {".jsonl", FORMAT_JSONL}, {".ndjson", FORMAT_JSONL},
+        {".json", FORMAT_JSON},     {".csv", FORMAT_CSV},
+    };
+    for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++)
+        if (path_has_suffix(name, SUFFIXES[i].suffix))
+            return SUFFIXES[i].format;
+    return FORMAT_BY_NAME;
+}
+
+static const FormatReader *const KINDS[FORMAT_REDACTED] = {
+    [FORMAT_COLUMNS] = &TABLE_READER,
+    [FORMAT_CSV] = &TABLE_READER,
+    [FORMAT_CONLLU] = &CONLLU_READER,
+};
+
+static Status start(Reader *reader) {
+    const ReadJob *job = &reader->job;
+    if (job->needs_labels && reader->format >= FORMAT_TEXT)
+        return fail(TAGLINE_ERROR_USAGE,
+                    "text, lines and tokens have no tags; give --from a format that has");
+    TRY(input_open(reader->path, job->options->encoding, &reader->input));
+    input_before_waiting(reader->input, job->before_waiting);
+    if (reader->format == FORMAT_BY_NAME)
+        reader->format = format_by_name(input_name(reader->input));
+    if (reader->format == FORMAT_BY_NAME)
+        reader->format = job->needs_labels ? FORMAT_COLUMNS : FORMAT_TEXT;
+    reader->kind = KINDS[reader->format];
+    reader->state = calloc(1, reader->kind->state_size + 1);
+    return reader->state ? TAGLINE_OK : fail_memory();
+}
+
+Status reader_open(Reader *reader, const char *path, const ReadJob *job) {
+    *reader = (Reader){.format = job->options->format, .job = *job, .path = path};
+    Status status = start(reader);
+    if (status != TAGLINE_OK)
+        reader_close(reader);
+    return status;
+}
+
+Status reader_next(Reader *reader, Arena *arena, Document *document, bool *done) {
+    *document = (Document){.path = reader->path};
+    *done = false;
+    TRY(reader->kind->next(reader, arena, document, done));
+    document->follows_bom = !reader->has_started && input_has_bom(reader->input);
+    reader->has_started = true;
+    return TAGLINE_OK;
+}
+
+void reader_close(Reader *reader) {
+    if (reader->state && reader->kind->close)
+        reader->kind->close(reader->state);
+    free(reader->state);
+    input_close(reader->input);
+    *reader = (Reader){0};
+}
+
+/* One pass for the usual case: a NUL wraps around, and so sets the high bit too. */
+static bool is_plain_ascii(Slice text) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits |= (unsigned char)(text.data[i] | (text.data[i] - 1));
+    return bits < 0x80;
+}
+
+Status reader_check_text(const Reader *reader, Slice text, size_t line) {
+    if (is_plain_ascii(text))
+        return TAGLINE_OK;
+    size_t valid = strnlen(text.data, unicode_valid_size(text));
+    if (valid == text.size)
+        return TAGLINE_OK;
+    for (size_t i = 0; i < valid; i++)
+        line += text.data[i] == '\n' || (text.data[i] == '\r' && text.data[i + 1] != '\n');
+    return fail_at(reader->path, line,
+                   "this is not UTF-8 text (byte 0x%02X); name its encoding, as in --encoding %s",
+                   (unsigned char)text.data[valid], slice_has(text, '\0') ? "utf-16" : "cp1252");
+}
+
+Status reader_forgive(const Reader *reader, Status status, bool *is_skipped) {
+    *is_skipped = status == TAGLINE_ERROR_DATA && reader->job.options->skip_bad_records;
+    if (!*is_skipped)
+        return status;
+    listener_warn(reader->job.listener, "%s (skipped)", error_message());
+    return TAGLINE_OK;
+}

@@ -1,0 +1,99 @@
+#include "text/readers/cells.h"
+
+static void add_cell(Cells *cells, Slice cell) {
+    if (BUFFER_COUNT(&cells->slices, Slice) < MOST_COLUMNS)
+        buffer_add(&cells->slices, &cell, sizeof cell);
+}
+
+static Status finish_row(Cells *cells) {
+    while (cells_count(cells) && cells_last(cells).size == 0)
+        cells->slices.size -= sizeof(Slice);
+    return buffer_status(&cells->slices);
+}
+
+static void split_at_spaces(Cells *cells, Slice line) {
+    for (size_t at = 0; at < line.size; at++) {
+        size_t start = at;
+        while (at < line.size && !is_space_or_tab(line.data[at]))
+            at++;
+        if (at > start)
+            add_cell(cells, slice_between(line, start, at));
+    }
+}
+
+/* The bytes may still move, so a cell has only its size until the row ends. */
+static void on_cell(void *bytes, size_t size, void *context) {
+    Cells *cells = context;
+    Slice cell = without_padding((Slice){bytes, size});
+    buffer_add_slice(&cells->unquoted, cell);
+    add_cell(cells, (Slice){NULL, cell.size});
+}
+
+static void on_row_end(int byte, void *context) {
+    (void)byte;
+    ((Cells *)context)->is_open = false;
+}
+
+Status cells_continue(Cells *cells, Slice line) {
+    cells->is_open = true;
+    csv_set_blk_size(&cells->parser, cells->parser.entry_size + line.size + 64);
+    if (line.size && csv_parse(&cells->parser, line.data, line.size, on_cell, on_row_end, cells) != line.size)
+        return fail_memory();
+    if (csv_parse(&cells->parser, "\n", 1, on_cell, on_row_end, cells) != 1)
+        return fail_memory();
+    TRY(buffer_status(&cells->unquoted));
+    const char *at = buffer_slice(&cells->unquoted).data;
+    for (int i = 0; i < cells_count(cells); i++) {
+        Slice *cell = &BUFFER_ITEMS(&cells->slices, Slice)[i];
+        cell->data = at;
+        at += cell->size;
+    }
+    return finish_row(cells);
+}
+
+Status cells_split(Cells *cells, Dialect dialect, Slice line) {
+    cells->slices.size = cells->unquoted.size = 0;
+    if (cells->is_open)
+        csv_fini(&cells->parser, NULL, NULL, NULL);
+    cells->is_open = false;
+    if (dialect.has_quoting) {
+        if (!cells->parser.realloc_func)
+            csv_init(&cells->parser, CSV_REPALL_NL);
+        csv_set_delim(&cells->parser, (unsigned char)dialect.separator);
+        return cells_continue(cells, line);
+    }
+    if (dialect.separator == ' ')
+        split_at_spaces(cells, line);
+    else
+        while (line.data)
+            add_cell(cells, without_padding(slice_cut(&line, dialect.separator)));
+    return finish_row(cells);
+}
+
+int cells_filled(const Cells *cells) {
+    int filled = 0;
+    for (int i = 0; i < cells_count(cells); i++)
+        filled += cells_at(cells, i).size > 0;
+    return filled;
+}
+
+Slice cells_unquote(Cells *cells, Slice cell) {
+    if (cell.size < 3 || cell.data[0] != '"' || cell.data[cell.size - 1] != '"')
+        return cell;
+    Slice inner = slice_between(cell, 1, cell.size - 1);
+    if (!slice_has(inner, '"') && !slice_has(inner, ','))
+        return cell;
+    cells->unquoted.size = 0;
+    for (size_t at = 0; at < inner.size; at++) {
+        if (inner.data[at] == '"' && (++at == inner.size || inner.data[at] != '"'))
+            return cell;
+        buffer_add_char(&cells->unquoted, inner.data[at]);
+    }
+    return buffer_slice(&cells->unquoted);
+}
+
+void cells_free(Cells *cells) {
+    buffer_free(&cells->slices);
+    buffer_free(&cells->unquoted);
+    csv_free(&cells->parser);
+}

@@ -1,0 +1,127 @@
+#include "text/readers/draft.h"
+
+/* Bounds a piece whose tokens cannot be counted, as they have not been split yet, or were skipped. */
+enum { PIECE_BYTES = 4 << 20 };
+
+Status draft_check(const Draft *draft, const Reader *reader) {
+    if (draft->bytes.failed || draft->tokens.failed || draft->rows.failed || draft->spans.failed)
+        return fail_memory();
+    if (BUFFER_COUNT(&draft->tokens, DraftToken) > LONGEST_SENTENCE ||
+        draft->bytes.size + draft->rows.size > LARGEST_RECORD)
+        return fail_at(reader->path, draft->record.line,
+                       "this sentence has more than %d tokens or %d MB; divide it into shorter ones",
+                       LONGEST_SENTENCE, LARGEST_RECORD >> 20);
+    return TAGLINE_OK;
+}
+
+void draft_skip(Draft *draft) {
+    draft->record = (Record){.line = draft->record.line, .is_skipped = true};
+    draft->tokens.size = draft->spans.size = 0;
+    draft->other_keys = (Place){0};
+    draft->has_text = false;
+    DraftRow *rows = BUFFER_ITEMS(&draft->rows, DraftRow);
+    for (size_t i = 0; i < BUFFER_COUNT(&draft->rows, DraftRow); i++)
+        if (rows[i].kind == ROW_TOKEN)
+            rows[i].kind = ROW_SKIPPED;
+}
+
+static void draft_clear(Draft *draft) {
+    *draft =
+        (Draft){.bytes = draft->bytes, .tokens = draft->tokens, .rows = draft->rows, .spans = draft->spans};
+    draft->bytes.size = draft->tokens.size = draft->rows.size = draft->spans.size = 0;
+}
+
+/* Each of these moves a part of the draft into the document. `bytes` is the arena's copy of its bytes. */
+
+static void take_sentence(Gatherer *gatherer, Slice bytes, Arena *arena) {
+    const DraftToken *drafted = BUFFER_ITEMS(&gatherer->draft.tokens, const DraftToken);
+    size_t count = BUFFER_COUNT(&gatherer->draft.tokens, DraftToken);
+    Token *tokens = ARENA_ARRAY(arena, Token, count);
+    for (size_t t = 0; tokens && t < count; t++)
+        tokens[t] = (Token){.word = place_in(bytes, drafted[t].word),
+                            .tag = place_in(bytes, drafted[t].tag),
+                            .line = drafted[t].line};
+    BUFFER_PUSH(&gatherer->sentences, Sentence, {.tokens = tokens, .token_count = count});
+}
+
+static void take_record(Gatherer *gatherer, Slice bytes, Arena *arena) {
+    const Draft *draft = &gatherer->draft;
+    Record record = draft->record;
+    record.text = draft->has_text ? place_in(bytes, draft->text) : (Slice){0};
+    record.other_keys = place_in(bytes, draft->other_keys);
+    record.first_sentence = BUFFER_COUNT(&gatherer->sentences, Sentence);
+    record.sentence_count = draft->tokens.size > 0;
+    if (record.sentence_count)
+        take_sentence(gatherer, bytes, arena);
+
+    const DraftSpan *drafted = BUFFER_ITEMS(&draft->spans, const DraftSpan);
+    record.span_count = BUFFER_COUNT(&draft->spans, DraftSpan);
+    record.spans = record.span_count ? ARENA_ARRAY(arena, TextSpan, record.span_count) : NULL;
+    for (size_t i = 0; record.spans && i < record.span_count; i++)
+        record.spans[i] = (TextSpan){drafted[i].start, drafted[i].end, place_in(bytes, drafted[i].label)};
+    buffer_add(&gatherer->records, &record, sizeof record);
+}
+
+static void take_rows(Gatherer *gatherer, Slice bytes) {
+    const DraftRow *drafted = BUFFER_ITEMS(&gatherer->draft.rows, const DraftRow);
+    for (size_t i = 0; i < BUFFER_COUNT(&gatherer->draft.rows, DraftRow); i++)
+        BUFFER_PUSH(&gatherer->rows, Row,
+                    {place_in(bytes, drafted[i].text), drafted[i].kind, drafted[i].end_size});
+}
+
+static Status take_draft(Gatherer *gatherer, Arena *arena) {
+    Slice bytes = arena_copy(arena, buffer_slice(&gatherer->draft.bytes));
+    TRY(arena_status(arena));
+    if (gatherer->draft.record.line)
+        take_record(gatherer, bytes, arena);
+    take_rows(gatherer, bytes);
+    return TAGLINE_OK;
+}
+
+static Status finish_document(Gatherer *gatherer, Arena *arena, Document *document) {
+    document->sentence_count = BUFFER_COUNT(&gatherer->sentences, Sentence);
+    document->record_count = BUFFER_COUNT(&gatherer->records, Record);
+    document->row_count = BUFFER_COUNT(&gatherer->rows, Row);
+    document->sentences = arena_take(arena, &gatherer->sentences);
+    document->records = arena_take(arena, &gatherer->records);
+    document->rows = arena_take(arena, &gatherer->rows);
+    return arena_status(arena);
+}
+
+Status gather_document(Gatherer *gatherer, Drafter drafter, Reader *reader, Arena *arena, Document *document,
+                       bool *done) {
+    Draft *draft = &gatherer->draft;
+    size_t tokens = 0, bytes = 0;
+    for (bool is_first = true;; is_first = false) {
+        if (!gatherer->is_held) {
+            bool has_ended = false;
+            draft_clear(draft);
+            TRY(drafter(reader, draft, &has_ended));
+            TRY(draft_check(draft, reader));
+            *done = has_ended && is_first;
+            if (has_ended)
+                break;
+        }
+        size_t more = BUFFER_COUNT(&draft->tokens, DraftToken);
+        bool is_full = !reader->job.needs_labels &&
+                       ((tokens && more && tokens + more > BLOCK_TOKENS) || bytes > PIECE_BYTES);
+        gatherer->is_held = !is_first && (draft->standing != JOINS_DOCUMENT || is_full);
+        if (gatherer->is_held)
+            break;
+        TRY(take_draft(gatherer, arena));
+        tokens += more;
+        bytes += draft->bytes.size + sizeof(Record);
+        document->is_marked = draft->standing != STANDS_ALONE;
+        if (!document->is_marked)
+            break;
+    }
+    return finish_document(gatherer, arena, document);
+}
+
+void gatherer_free(Gatherer *gatherer) {
+    Buffer *buffers[] = {&gatherer->draft.bytes, &gatherer->draft.tokens, &gatherer->draft.rows,
+                         &gatherer->draft.spans, &gatherer->sentences,    &gatherer->records,
+                         &gatherer->rows};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_free(buffers[i]);
+}

@@ -1,0 +1,97 @@
+#include "text/readers/sample.h"
+
+enum { SAMPLE_BYTES = 64 << 10 };
+
+/* Finds the size of the line that starts at `start`, and of its line end. */
+static Status peek_line(Input *input, size_t start, Slice *bytes, size_t *size, size_t *end_size) {
+    size_t at = start;
+    for (;; at++) {
+        if (at + 1 > bytes->size)
+            TRY(input_peek(input, at + 1, bytes));
+        if (at == bytes->size || at - start > LONGEST_LINE || bytes->data[at] == '\n' ||
+            bytes->data[at] == '\r')
+            break;
+    }
+    *size = at - start;
+    TRY(input_peek_line_end(input, at, end_size));
+    return input_peek(input, 0, bytes);
+}
+
+Status sample_take(const Reader *reader, Sample *sample) {
+    bool is_brief = input_is_stream(reader->input) && !reader->job.needs_labels, follows_blank = false;
+    Slice bytes = {0};
+    Buffer starts = {0};
+    Status status = TAGLINE_OK;
+    size_t at = 0;
+    for (size_t number = 1, size, end_size = 1; end_size && at < SAMPLE_BYTES;
+         number++, at += size + end_size) {
+        if ((status = peek_line(reader->input, at, &bytes, &size, &end_size)) != TAGLINE_OK)
+            break;
+        Slice text = without_padding(slice_between(bytes, at, at + size));
+        bool is_blank = text.size == 0 || is_document_start(text);
+        if (is_blank && is_brief && sample->has_plain_line)
+            break;
+        if (!is_blank) {
+            BUFFER_PUSH(&starts, size_t, at);
+            BUFFER_PUSH(&sample->lines, SampleLine, {{NULL, size}, number, follows_blank});
+            sample->has_plain_line |= bytes.data[at] != '#';
+        }
+        follows_blank = is_blank;
+    }
+    if (status == TAGLINE_OK && (starts.failed || sample->lines.failed))
+        status = fail_memory();
+    /* Only now do the bytes stay where they are. */
+    for (size_t i = 0; status == TAGLINE_OK && i < sample_count(sample); i++)
+        BUFFER_ITEMS(&sample->lines, SampleLine)[i].text.data = bytes.data + BUFFER_ITEMS(&starts, size_t)[i];
+    sample->text = (Slice){bytes.data, at};
+    buffer_free(&starts);
+    return status;
+}
+
+/* The share of the lines that have the byte, not counting padding. */
+static double share_with(const Sample *sample, char byte) {
+    size_t lines = 0, found = 0;
+    for (size_t i = 0; i < sample_count(sample); i++)
+        if (sample_counts(sample, i)) {
+            lines++;
+            found += slice_has(without_padding(sample_at(sample, i)->text), byte);
+        }
+    return lines ? (double)found / (double)lines : 0;
+}
+
+/* The first of `separators` that the most lines have, if at least `least` of them do. */
+static char commonest(const Sample *sample, const char *separators, double least, char otherwise) {
+    char best = otherwise;
+    for (double best_share = 0; *separators; separators++) {
+        double share = share_with(sample, *separators);
+        if (share >= least && share > best_share) {
+            best = *separators;
+            best_share = share;
+        }
+    }
+    return best;
+}
+
+/* As R and some spreadsheets write it: "Ada" "B-PER". */
+static bool is_all_quoted(const Sample *sample, char separator) {
+    char between[] = {separator, '"'};
+    for (size_t i = 0; i < sample_count(sample); i++) {
+        Slice text = without_padding(sample_at(sample, i)->text);
+        bool is_quoted = text.data[text.size - 1] == '"' && memmem(text.data, text.size - 1, between, 2);
+        if (sample_counts(sample, i) && !is_quoted && !slice_is(text, "\"\""))
+            return false;
+    }
+    return sample_count(sample) > 0;
+}
+
+Dialect sample_dialect(const Sample *sample, const Reader *reader) {
+    if (reader->format == FORMAT_CSV)
+        return (Dialect){commonest(sample, "\t;,|", 0.5, ','), true};
+    char separator = commonest(sample, "\t", 0.5, ' ');
+    if (separator == ' ' && share_with(sample, ' ') < 0.5) {
+        /* A first sentence is too little to tell a column of words with commas from two columns. */
+        bool is_enough = reader->job.needs_labels || !input_is_stream(reader->input);
+        separator = is_enough ? commonest(sample, ";,", 0.75, ' ') : ' ';
+    }
+    return (Dialect){separator, !is_space_or_tab(separator) || is_all_quoted(sample, separator)};
+}
