@@ -135,7 +135,8 @@ static Status tags_from_sentence(Loader *loader, Sentence *sentence) {
     }
     if (corpus->scheme == SCHEME_PLAIN)
         sentence->span_count = 0;
-    return loader->name.failed ? fail_memory() : arena_status(&corpus->arena);
+    TRY(buffer_status(&loader->name));
+    return arena_status(&corpus->arena);
 }
 
 static Status count_labels(Corpus *corpus, const char *path, const Sentence *sentence) {

@@ -22,9 +22,8 @@ Format format_by_name(Slice name) {
 }
 
 static const FormatReader *const KINDS[FORMAT_REDACTED] = {
-    [FORMAT_COLUMNS] = &TABLE_READER,
-    [FORMAT_CSV] = &TABLE_READER,
-    [FORMAT_CONLLU] = &CONLLU_READER,
+    [FORMAT_COLUMNS] = &TABLE_READER, [FORMAT_CSV] = &TABLE_READER,   [FORMAT_CONLLU] = &CONLLU_READER,
+    [FORMAT_TEXT] = &TEXT_READER,     [FORMAT_LINES] = &LINES_READER, [FORMAT_TOKENS] = &TOKENS_READER,
 };
 
 static Status start(Reader *reader) {
