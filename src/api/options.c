@@ -46,6 +46,10 @@ static const Field OPTION_FIELDS[] = {
     NUMBER(tag.n_best, "n-best", "N", FIELD_INT, 1, 100, TAGLINE_TAG, "also give the next best ways to tag each sentence"),
 
     /* writing */
+    CHOICE(to, "to", "redacted|columns|conllu|jsonl", FORMAT_REDACTED, TAGLINE_TAG | TAGLINE_CONVERT, "the output's format (by its name, else by the input's)"),
+    NUMBER(min_confidence, "min-confidence", "P", FIELD_REAL, 0, 1, TAGLINE_TAG, "leave out the spans, or plain tags, of less confidence"),
+    CHOICE(read.offsets, "offsets", "chars|bytes|utf16", OFFSETS_CHARS, TAGLINE_TAG, "what offsets count (code points)"),
+    CHOICE(read.on_error, "on-error", "stop|skip", ON_ERROR_STOP, TAGLINE_TAG, "what a bad record does (stop)"),
 
     /* reports */
     FLAG(json, "json", SCORING | TAGLINE_CHECK | TAGLINE_INFO, "print JSON"),

@@ -21,6 +21,7 @@ struct tagline_options {
 
     /* tag and convert */
     Format to;
+    float min_confidence;
 
     /* eval and score */
     bool strict;

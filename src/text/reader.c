@@ -21,7 +21,7 @@ Format format_by_name(Slice name) {
     return FORMAT_BY_NAME;
 }
 
-static const FormatReader *const KINDS[FORMAT_REDACTED] = {
+static const FormatReader *const KINDS[] = {
     [FORMAT_COLUMNS] = &TABLE_READER, [FORMAT_CSV] = &TABLE_READER,   [FORMAT_CONLLU] = &CONLLU_READER,
     [FORMAT_TEXT] = &TEXT_READER,     [FORMAT_LINES] = &LINES_READER, [FORMAT_TOKENS] = &TOKENS_READER,
 };
@@ -89,7 +89,7 @@ Status reader_check_text(const Reader *reader, Slice text, size_t line) {
 }
 
 Status reader_forgive(const Reader *reader, Status status, bool *is_skipped) {
-    *is_skipped = status == TAGLINE_ERROR_DATA && reader->job.options->skip_bad_records;
+    *is_skipped = status == TAGLINE_ERROR_DATA && reader->job.options->on_error == ON_ERROR_SKIP;
     if (!*is_skipped)
         return status;
     listener_warn(reader->job.listener, "%s (skipped)", error_message());

@@ -12,6 +12,7 @@
 
 typedef enum {
     FORMAT_BY_NAME,
+    FORMAT_REDACTED, /* this and the next three can be written; all but this can be read */
     FORMAT_COLUMNS,
     FORMAT_CONLLU,
     FORMAT_JSONL,
@@ -20,7 +21,6 @@ typedef enum {
     FORMAT_TEXT,
     FORMAT_LINES,
     FORMAT_TOKENS,
-    FORMAT_REDACTED,
 } Format;
 
 /* The format that a file's suffix shows, or FORMAT_BY_NAME if it shows none. */
@@ -28,12 +28,14 @@ Format format_by_name(Slice name);
 
 #define CONLLU_DEFAULT_LABEL "upos"
 
+typedef enum { ON_ERROR_STOP, ON_ERROR_SKIP } OnError;
+
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
     Format format;
     TagKind tag_kind;
     const char *word, *label, *sequence, *label_names, *encoding;
-    bool skip_bad_records;
+    OnError on_error;
     OffsetUnit offsets; /* of a paragraph's place in its file */
 } ReadOptions;
 

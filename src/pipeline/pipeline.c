@@ -1,0 +1,158 @@
+/* Each thread in turn reads a chunk, then tags it while others read, and hands its bytes to the sequencer. */
+#include "pipeline/pipeline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/team.h"
+#include "pipeline/encoder.h"
+#include "pipeline/feed.h"
+#include "pipeline/sequencer.h"
+#include "pipeline/worker.h"
+
+enum { CHUNK_WEIGHT = 4500 };
+
+static const double PROGRESS_SECONDS = 0.2;
+
+typedef struct {
+    const PipelineJob *job;
+    Sequencer sequencer;
+
+    pthread_mutex_t reading; /* guards the rest */
+    Feed feed;
+    Worker *reader; /* the one that holds the lock */
+    bool has_ended;
+    double next_progress;
+} Pipeline;
+
+/* A worker's documents, from the moment that their place in the output is fixed. */
+typedef struct {
+    size_t ticket;
+    Plan plan;
+    SavedError error; /* that reading met after them */
+} Chunk;
+
+static void seal_chunk(Pipeline *pipeline, const Worker *worker, Status status, Chunk *chunk) {
+    chunk->ticket = sequencer_issue(&pipeline->sequencer, worker->weight);
+    chunk->plan = pipeline->feed.plan;
+    error_save(&chunk->error, status);
+}
+
+static void answer_chunk(Worker *worker, Chunk *chunk) {
+    Status status = worker_answer(worker, &chunk->plan);
+    if (status != TAGLINE_OK)
+        error_save(&chunk->error, status);
+}
+
+/* The input has run dry, perhaps because its writer awaits our answers. The arena holds a half-read document,
+ * so it stays as it is. */
+static Status answer_before_waiting(void *context) {
+    Pipeline *pipeline = context;
+    Worker *worker = pipeline->reader;
+    if (worker->documents.size) {
+        Chunk chunk;
+        seal_chunk(pipeline, worker, TAGLINE_OK, &chunk);
+        answer_chunk(worker, &chunk);
+        sequencer_deliver(&pipeline->sequencer, chunk.ticket, &worker->bytes, &chunk.error);
+    }
+    return sequencer_await_all(&pipeline->sequencer);
+}
+
+static Status report_progress(Pipeline *pipeline) {
+    double now = clock_seconds();
+    if (now < pipeline->next_progress)
+        return TAGLINE_OK;
+    pipeline->next_progress = now + PROGRESS_SECONDS;
+    return listener_progress(pipeline->job->listener, "tagging", NAN, NAN);
+}
+
+/* A chunk ends with its file, since the next may need another plan. */
+static Status gather_documents(Pipeline *pipeline, Worker *worker) {
+    Feed *feed = &pipeline->feed;
+    TRY(feed_open(feed, &pipeline->has_ended));
+    while (feed->is_open && worker->weight < CHUNK_WEIGHT) {
+        Document document;
+        TRY(feed_next(feed, &worker->arena, &document));
+        worker->weight += document_weight(&document);
+        BUFFER_PUSH(&worker->documents, Document, document);
+        TRY(buffer_status(&worker->documents));
+    }
+    return TAGLINE_OK;
+}
+
+/* Returns false if there is nothing more to do. Progress is told on the caller's thread. */
+static bool read_chunk(Pipeline *pipeline, const Team *team, Worker *worker, Chunk *chunk) {
+    pthread_mutex_lock(&pipeline->reading);
+    bool has_work = !pipeline->has_ended && sequencer_await_room(&pipeline->sequencer) == TAGLINE_OK;
+    if (has_work) {
+        pipeline->reader = worker;
+        Status status = team->rank == 0 ? report_progress(pipeline) : TAGLINE_OK;
+        if (status == TAGLINE_OK)
+            status = gather_documents(pipeline, worker);
+        pipeline->has_ended |= status != TAGLINE_OK;
+        seal_chunk(pipeline, worker, status, chunk);
+    }
+    pthread_mutex_unlock(&pipeline->reading);
+    return has_work;
+}
+
+static void work(const Team *team, void *context) {
+    Pipeline *pipeline = context;
+    Worker worker = {.job = pipeline->job, .peers = team->size};
+    for (Chunk chunk; read_chunk(pipeline, team, &worker, &chunk);) {
+        answer_chunk(&worker, &chunk);
+        worker_reset(&worker);
+        sequencer_deliver(&pipeline->sequencer, chunk.ticket, &worker.bytes, &chunk.error);
+    }
+    worker_free(&worker);
+}
+
+static Status write_encoded(void *encoder, Slice bytes) {
+    return encoder_write(encoder, bytes);
+}
+
+static Status run_team(const PipelineJob *job, const Writer *writer, Encoder *encoder) {
+    Pipeline pipeline = {
+        .job = job,
+        .reading = PTHREAD_MUTEX_INITIALIZER,
+        .feed = {.job = job, .writer = writer, .read = {.options = &job->read, .listener = job->listener}},
+        .next_progress = clock_seconds() + PROGRESS_SECONDS,
+    };
+    pipeline.feed.read.before_waiting = (WaitHook){answer_before_waiting, &pipeline};
+    int threads = team_size_for(job->threads);
+    TRY(sequencer_start(&pipeline.sequencer, threads, write_encoded, encoder));
+    team_run(threads, work, &pipeline);
+    feed_close(&pipeline.feed);
+    return sequencer_finish(&pipeline.sequencer);
+}
+
+static bool wants_colour(void) {
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static Status run_into(const PipelineJob *job, Output *output) {
+    Encoder encoder;
+    bool keeps_encoding = job->to == FORMAT_REDACTED && !job->output.is_terminal;
+    TRY(encoder_open(&encoder, output, keeps_encoding ? job->read.encoding : NULL));
+    Arena arena = {0};
+    Writer writer = {
+        .tags = &job->model->tags,
+        .offsets = job->read.offsets,
+        .n_best = (size_t)job->tag.n_best,
+        .has_colour = job->output.is_terminal && wants_colour(),
+    };
+    Status status = writer_name_tags(&writer, &arena);
+    if (status == TAGLINE_OK)
+        status = run_team(job, &writer, &encoder);
+    arena_free(&arena);
+    return encoder_close(&encoder, status);
+}
+
+Status pipeline_run(const PipelineJob *job) {
+    Output output;
+    TRY(output_open(&output, job->output));
+    PipelineJob opened = *job;
+    opened.output = output.to; /* a file is no terminal */
+    return output_close(&output, run_into(&opened, &output));
+}

@@ -1,0 +1,55 @@
+/* What the predictions say about one record: its tags, and its spans as places in its text. */
+#pragma once
+
+#include "base/arena.h"
+#include "text/offsets.h"
+#include "text/tagset.h"
+
+typedef struct {
+    Slice text; /* the record's own, or its words joined by spaces; every word is a slice of it */
+    const Sentence *sentences;
+    size_t sentence_count;
+} Result;
+
+/* For a record of a tagged document. If it has no text, its words move into the one that is made. */
+Status result_of(Document *document, const Record *record, Arena *arena, Result *result);
+
+/* One way to tag the whole record. A zeroed Reading is the best. */
+typedef struct {
+    const uint8_t *ranks; /* [sentences] the path that each takes */
+    double probability;
+} Reading;
+
+static inline const Path *reading_path(const Result *result, Reading reading, size_t sentence) {
+    return &result->sentences[sentence].paths[reading.ranks ? reading.ranks[sentence] : 0];
+}
+
+/* The `*count` likeliest readings, best first, or as many as there are. Needs confidences. */
+Status result_readings(const Result *result, Arena *arena, Reading **readings, size_t *count);
+
+typedef struct {
+    size_t start, end; /* in the text, by the unit asked for */
+    Slice text, label;
+    float confidence; /* NaN if the paths have none */
+} FoundSpan;
+
+/* Goes through the spans of a reading, in order. The members after `unit` start as zeros. */
+typedef struct {
+    const Result *result;
+    const TagSet *tags;
+    Reading reading;
+    OffsetUnit unit;
+    size_t sentence;
+    Span span;
+    size_t bytes_passed, units_passed;
+} SpanWalk;
+
+bool span_walk_next(SpanWalk *walk, FoundSpan *found);
+
+/* The id of a plain tag that was withheld, one past the model's own. */
+static inline int32_t withheld_tag(const TagSet *tags) {
+    return tagset_size(tags);
+}
+
+/* On every path, turns the spans of less than this confidence into O, and withholds such plain tags. */
+void document_drop_unsure(Document *document, const TagSet *tags, float least);

@@ -1,0 +1,117 @@
+/* A JSON object for each record. */
+#include "base/number.h"
+#include "pipeline/writer.h"
+#include "text/print.h"
+
+/* Every item of a list is followed by ", ", and this takes back the last. */
+static void close_list(Buffer *out) {
+    if (!out->failed && out->data[out->size - 1] == ' ')
+        out->size -= 2;
+    buffer_add_char(out, ']');
+}
+
+static void add_tokens(const Result *result, Buffer *out) {
+    buffer_add_string(out, ", \"tokens\": [");
+    for (size_t s = 0; s < result->sentence_count; s++)
+        for (size_t t = 0; t < result->sentences[s].token_count; t++) {
+            print_json_string(out, result->sentences[s].tokens[t].word);
+            buffer_add_string(out, ", ");
+        }
+    close_list(out);
+}
+
+static void add_tags(const Writer *writer, const Result *result, Reading reading, Buffer *out) {
+    buffer_add_string(out, ", \"tags\": [");
+    for (size_t s = 0; s < result->sentence_count; s++) {
+        const Path *path = reading_path(result, reading, s);
+        for (size_t t = 0; t < result->sentences[s].token_count; t++) {
+            buffer_add_slice(out, writer->json_names[path->tags[t]]);
+            buffer_add_string(out, ", ");
+        }
+    }
+    close_list(out);
+}
+
+static void add_confidences(const Result *result, Buffer *out) {
+    buffer_add_string(out, ", \"confidences\": [");
+    for (size_t s = 0; s < result->sentence_count; s++)
+        for (size_t t = 0; t < result->sentences[s].token_count; t++) {
+            print_confidence(out, result->sentences[s].paths->confidence[t]);
+            buffer_add_string(out, ", ");
+        }
+    close_list(out);
+}
+
+static void add_spans(const Writer *writer, const Result *result, Reading reading, Buffer *out) {
+    if (writer->tags->scheme == SCHEME_PLAIN)
+        return;
+    buffer_add_string(out, ", \"spans\": [");
+    SpanWalk walk = {.result = result, .tags = writer->tags, .reading = reading, .unit = writer->offsets};
+    for (FoundSpan span; span_walk_next(&walk, &span);) {
+        buffer_add_string(out, "{\"start\": ");
+        print_integer(out, span.start);
+        buffer_add_string(out, ", \"end\": ");
+        print_integer(out, span.end);
+        buffer_add_string(out, ", \"label\": ");
+        print_json_string(out, span.label);
+        buffer_add_string(out, ", \"text\": ");
+        print_json_string(out, span.text);
+        buffer_add_string(out, ", \"confidence\": ");
+        print_confidence(out, span.confidence);
+        buffer_add_string(out, "}, ");
+    }
+    close_list(out);
+}
+
+static Status add_n_best(const Writer *writer, const Result *result, Arena *arena, Buffer *out) {
+    Reading *readings;
+    size_t count = writer->n_best;
+    TRY(result_readings(result, arena, &readings, &count));
+    buffer_add_string(out, ", \"n_best\": [");
+    for (size_t r = 0; r < count; r++) {
+        buffer_add_string(out, "{\"probability\": ");
+        number_add_shortest(out, (float)MIN(readings[r].probability, 1));
+        add_tags(writer, result, readings[r], out);
+        add_spans(writer, result, readings[r], out);
+        buffer_add_string(out, "}, ");
+    }
+    close_list(out);
+    return TAGLINE_OK;
+}
+
+static Status add_result(const Writer *writer, Document *document, const Record *record, Arena *arena,
+                         Buffer *out) {
+    Result result;
+    TRY(result_of(document, record, arena, &result));
+    buffer_add_slice(out, record->other_keys);
+    print_json_key(out, "text");
+    print_json_string(out, result.text);
+    add_tokens(&result, out);
+    add_tags(writer, &result, (Reading){0}, out);
+    add_spans(writer, &result, (Reading){0}, out);
+    add_confidences(&result, out);
+    return writer->n_best ? add_n_best(writer, &result, arena, out) : TAGLINE_OK;
+}
+
+Status write_jsonl(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
+    for (size_t r = 0; r < document->record_count; r++) {
+        const Record *record = &document->records[r];
+        buffer_add_char(out, '{');
+        if (record->is_skipped) {
+            buffer_add_string(out, "\"skipped\": true, \"line\": ");
+            print_integer(out, record->line);
+        } else {
+            TRY(add_result(writer, document, record, arena, out));
+        }
+        if (record->has_offset || record->is_skipped) {
+            print_json_key(out, "file");
+            print_json_string(out, slice_of(document->path));
+        }
+        if (record->has_offset) {
+            print_json_key(out, "offset");
+            print_integer(out, record->offset);
+        }
+        buffer_add_string(out, "}\n");
+    }
+    return TAGLINE_OK;
+}

@@ -1,0 +1,65 @@
+/* New column and CoNLL-U files, for input in another format. */
+#include "base/unicode.h"
+#include "pipeline/writer.h"
+#include "text/print.h"
+
+/* A tab or a line end would break the row. */
+static void add_on_one_line(Slice text, Buffer *out) {
+    char *copy = buffer_extend(out, text.size);
+    for (size_t i = 0; copy && i < text.size; i++)
+        copy[i] = (char)(text.data[i] >= '\t' && text.data[i] <= '\r' ? ' ' : text.data[i]);
+}
+
+Status write_columns(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
+    (void)arena;
+    for (size_t r = 0; r < document->record_count; r++) {
+        const Record *record = &document->records[r];
+        if (record->is_skipped)
+            buffer_add_string(out, SKIPPED_MARK "\t_\n\n");
+        for (size_t s = 0; s < record->sentence_count; s++) {
+            const Sentence *sentence = &document->sentences[record->first_sentence + s];
+            for (size_t t = 0; t < sentence->token_count; t++) {
+                add_on_one_line(sentence->tokens[t].word, out);
+                writer_add_tag_columns(writer, sentence, t, '\t', out);
+                buffer_add_char(out, '\n');
+            }
+            buffer_add_char(out, '\n');
+        }
+    }
+    return TAGLINE_OK;
+}
+
+static void add_conllu_sentence(const Writer *writer, const Result *result, const Sentence *sentence,
+                                Buffer *out) {
+    const char *start = sentence->tokens->word.data, *text_end = result->text.data + result->text.size;
+    Slice last = sentence->tokens[sentence->token_count - 1].word;
+    buffer_add_string(out, "# text = ");
+    add_on_one_line((Slice){start, (size_t)(last.data - start) + last.size}, out);
+    for (size_t t = 0; t < sentence->token_count; t++) {
+        Slice word = sentence->tokens[t].word;
+        Slice rest = {word.data + word.size, (size_t)(text_end - word.data) - word.size};
+        bool is_attached = rest.size && !unicode_is_space(unicode_next(rest, &(size_t){0}));
+        buffer_add_char(out, '\n');
+        print_integer(out, t + 1);
+        buffer_add_char(out, '\t');
+        add_on_one_line(word, out);
+        for (int field = CONLLU_LEMMA; field <= CONLLU_MISC; field++) {
+            Slice value = slice_of(field == CONLLU_MISC && is_attached ? "SpaceAfter=No" : "_");
+            buffer_add_char(out, '\t');
+            writer_add_conllu_field(writer, field, value, writer->names[sentence->paths->tags[t]], out);
+        }
+    }
+    buffer_add_string(out, "\n\n");
+}
+
+Status write_conllu(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
+    for (size_t r = 0; r < document->record_count; r++) {
+        Result result;
+        TRY(result_of(document, &document->records[r], arena, &result));
+        if (document->records[r].is_skipped)
+            buffer_add_string(out, "1\t" SKIPPED_MARK "\t_\t_\t_\t_\t_\t_\t_\t_\n\n");
+        for (size_t s = 0; s < result.sentence_count; s++)
+            add_conllu_sentence(writer, &result, &result.sentences[s], out);
+    }
+    return TAGLINE_OK;
+}
