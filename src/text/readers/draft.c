@@ -4,7 +4,8 @@
 enum { PIECE_BYTES = 4 << 20 };
 
 Status draft_check(const Draft *draft, const Reader *reader) {
-    if (draft->bytes.failed || draft->tokens.failed || draft->rows.failed || draft->spans.failed)
+    if (draft->bytes.failed || draft->tokens.failed || draft->rows.failed || draft->spans.failed ||
+        draft->attached.failed)
         return fail_memory();
     if (BUFFER_COUNT(&draft->tokens, DraftToken) > LONGEST_SENTENCE ||
         draft->bytes.size + draft->rows.size > LARGEST_RECORD)
@@ -16,7 +17,7 @@ Status draft_check(const Draft *draft, const Reader *reader) {
 
 void draft_skip(Draft *draft) {
     draft->record = (Record){.line = draft->record.line, .is_skipped = true};
-    draft->tokens.size = draft->spans.size = 0;
+    draft->tokens.size = draft->spans.size = draft->attached.size = 0;
     draft->other_keys = (Place){0};
     draft->has_text = false;
     DraftRow *rows = BUFFER_ITEMS(&draft->rows, DraftRow);
@@ -26,9 +27,12 @@ void draft_skip(Draft *draft) {
 }
 
 static void draft_clear(Draft *draft) {
-    *draft =
-        (Draft){.bytes = draft->bytes, .tokens = draft->tokens, .rows = draft->rows, .spans = draft->spans};
-    draft->bytes.size = draft->tokens.size = draft->rows.size = draft->spans.size = 0;
+    *draft = (Draft){.bytes = draft->bytes,
+                     .tokens = draft->tokens,
+                     .rows = draft->rows,
+                     .spans = draft->spans,
+                     .attached = draft->attached};
+    draft->bytes.size = draft->tokens.size = draft->rows.size = draft->spans.size = draft->attached.size = 0;
 }
 
 /* Each of these moves a part of the draft into the document. `bytes` is the arena's copy of its bytes. */
@@ -41,7 +45,12 @@ static void take_sentence(Gatherer *gatherer, Slice bytes, Arena *arena) {
         tokens[t] = (Token){.word = place_in(bytes, drafted[t].word),
                             .tag = place_in(bytes, drafted[t].tag),
                             .line = drafted[t].line};
-    BUFFER_PUSH(&gatherer->sentences, Sentence, {.tokens = tokens, .token_count = count});
+    const Buffer *attached = &gatherer->draft.attached;
+    bool *is_attached = attached->size ? ARENA_ZEROS(arena, bool, count) : NULL;
+    for (size_t i = 0; is_attached && i < BUFFER_COUNT(attached, size_t); i++)
+        is_attached[BUFFER_ITEMS(attached, const size_t)[i]] = true;
+    BUFFER_PUSH(&gatherer->sentences, Sentence,
+                {.tokens = tokens, .token_count = count, .is_attached = is_attached});
 }
 
 static void take_record(Gatherer *gatherer, Slice bytes, Arena *arena) {
@@ -119,9 +128,9 @@ Status gather_document(Gatherer *gatherer, Drafter drafter, Reader *reader, Aren
 }
 
 void gatherer_free(Gatherer *gatherer) {
-    Buffer *buffers[] = {&gatherer->draft.bytes, &gatherer->draft.tokens, &gatherer->draft.rows,
-                         &gatherer->draft.spans, &gatherer->sentences,    &gatherer->records,
-                         &gatherer->rows};
+    Buffer *buffers[] = {
+        &gatherer->draft.bytes,    &gatherer->draft.tokens, &gatherer->draft.rows, &gatherer->draft.spans,
+        &gatherer->draft.attached, &gatherer->sentences,    &gatherer->records,    &gatherer->rows};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }

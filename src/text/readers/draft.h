@@ -32,6 +32,7 @@ typedef enum { STANDS_ALONE, STARTS_DOCUMENT, JOINS_DOCUMENT } Standing;
 typedef struct {
     Buffer bytes;
     Buffer tokens, rows, spans; /* DraftToken[] of one sentence, DraftRow[], DraftSpan[] */
+    Buffer attached;            /* size_t[]: the tokens with no space before them */
     Record record;              /* its line and flags; the line is 0 if there are only rows */
     Place text, other_keys;
     bool has_text;

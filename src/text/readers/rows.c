@@ -46,6 +46,8 @@ static void add_row(const Reader *reader, const RowReader *rows, Draft *draft) {
         return;
     Place word = draft_keep(draft, row->word);
     BUFFER_PUSH(&draft->tokens, DraftToken, {word, draft_keep(draft, row->tag), rows->line_number});
+    if (row->is_attached)
+        BUFFER_PUSH(&draft->attached, size_t, BUFFER_COUNT(&draft->tokens, DraftToken) - 1);
 }
 
 /* A draft is a sentence with the rows above it and the blank line below. A document's mark is a draft of its

@@ -8,6 +8,7 @@ typedef struct {
     RowKind kind;
     Slice word, tag;
     bool starts_sentence, starts_document;
+    bool is_attached; /* no space stood before the word */
 } ParsedRow;
 
 /* Says what `line` is. `row` comes as a token with no word. On a data error, its kind and flags still count.
