@@ -53,7 +53,12 @@ static const Field OPTION_FIELDS[] = {
 
     /* reports */
     FLAG(json, "json", SCORING | TAGLINE_CHECK | TAGLINE_INFO, "print JSON"),
-    FLAG(strict, "strict", SCORING, "count only spans that are well formed"),
+    FLAG(score.is_strict, "strict", SCORING, "count only spans that are well formed"),
+    STRING(html, "html", "FILE", SCORING, "also write a page with the confusions and the mistakes"),
+    OPTION(latex, "latex", 'l', NULL, FIELD_SWITCH, 0, 0, SCORING, "print a LaTeX table"),
+    OPTION(score.delimiter, "delimiter", 'd', "TEXT", FIELD_STRING, 0, 0, TAGLINE_SCORE, "what separates the columns (spaces or tabs)"),
+    OPTION(score.is_raw, "raw", 'r', NULL, FIELD_SWITCH, 0, 0, TAGLINE_SCORE, "take each tag but O as a span of one token"),
+    STRING(score.outside, "outside", "TAG", TAGLINE_SCORE, "another name for the tag O"),
 };
 /* clang-format on */
 

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "model/settings.h"
 #include "model/tagger.h"
+#include "text/predictions.h"
 #include "text/reader.h"
 
 struct tagline_options {
@@ -24,7 +25,9 @@ struct tagline_options {
     float min_confidence;
 
     /* eval and score */
-    bool strict;
+    ScoreOptions score;
+    const char *html;
+    bool latex;
 };
 
 typedef struct tagline_options Options;

@@ -20,6 +20,11 @@ typedef struct {
     Buffer tags, spans, name; /* scratch */
 } Loader;
 
+static void report_problems(const Loader *loader) {
+    if (loader->job.options->on_error != ON_ERROR_LIST)
+        problems_report(&loader->corpus->problems, loader->job.listener);
+}
+
 /* Reading */
 
 static Status survey_record(Loader *loader, const Document *document, const Record *record) {
@@ -73,7 +78,7 @@ static Status read_documents(Loader *loader, Reader *reader) {
     }
     if (corpus->token_count > before)
         return TAGLINE_OK;
-    problems_report(&corpus->problems, loader->job.listener);
+    report_problems(loader);
     return fail_at(reader->path, 0, "there are no labelled tokens in it; check the file and its format");
 }
 
@@ -81,9 +86,8 @@ static Status read_file(Loader *loader, const char *path) {
     Corpus *corpus = loader->corpus;
     Reader reader;
     TRY(reader_open(&reader, path, &loader->job));
-    const char *label = loader->job.options->label;
     if (reader.format == FORMAT_CONLLU)
-        corpus->label_field = arena_copy(&corpus->arena, slice_of(label ? label : CONLLU_DEFAULT_LABEL)).data;
+        corpus->label_field = arena_copy(&corpus->arena, slice_of(conllu_label(loader->job.options))).data;
     Status status = read_documents(loader, &reader);
     reader_close(&reader);
     return status;
@@ -169,12 +173,38 @@ static Status resolve_document(Loader *loader, const Document *document) {
     return TAGLINE_OK;
 }
 
+static Status list_misfits_in(const Document *document, const StringTable *misfits, Corpus *corpus) {
+    for (Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++)
+        for (Token *token = s->tokens; token < s->tokens + s->token_count; token++) {
+            if (string_table_find(misfits, token->tag) == NOT_FOUND)
+                continue;
+            error_set(document->path, token->line, "the tag '%.*s' does not fit the %s span tags; correct it",
+                      SHOWN(token->tag), SCHEME_NAMES[corpus->scheme]);
+            TRY(problems_keep_error(&corpus->problems));
+            token->tag = slice_of("O");
+        }
+    return TAGLINE_OK;
+}
+
+/* Keeps an error for each tag that fits no scheme, and reads on as if it were O. */
+static Status list_misfits(Loader *loader) {
+    Corpus *corpus = loader->corpus;
+    StringTable misfits = {0};
+    Status status = scheme_survey_misfits(&loader->survey, &corpus->scheme, &misfits);
+    for (size_t d = 0; d < corpus->document_count && status == TAGLINE_OK; d++)
+        status = list_misfits_in(&corpus->documents[d], &misfits, corpus);
+    string_table_free(&misfits);
+    return status;
+}
+
 static Status resolve(Loader *loader) {
     Corpus *corpus = loader->corpus;
     TagKind kind = loader->job.options->tag_kind;
     if (kind == TAGS_BY_DATA && loader->has_text_spans)
         kind = TAGS_SPANS;
-    TRY(scheme_survey_decide(&loader->survey, kind, &corpus->scheme));
+    Status decision = scheme_survey_decide(&loader->survey, kind, &corpus->scheme);
+    TRY(decision != TAGLINE_OK && loader->job.options->on_error == ON_ERROR_LIST ? list_misfits(loader)
+                                                                                 : decision);
     for (size_t d = 0; d < corpus->document_count; d++)
         TRY(resolve_document(loader, &corpus->documents[d]));
     /* Spans of characters may adjoin, which these two schemes cannot write. */
@@ -199,7 +229,7 @@ static Status load(Loader *loader, const char *const *paths, size_t count) {
     corpus->documents = arena_take(&corpus->arena, &loader->documents);
     TRY(arena_status(&corpus->arena));
     TRY(resolve(loader));
-    problems_report(&corpus->problems, loader->job.listener);
+    report_problems(loader);
     return TAGLINE_OK;
 }
 
@@ -285,5 +315,6 @@ void corpus_free(Corpus *corpus) {
     arena_free(&corpus->arena);
     counter_free(&corpus->labels);
     buffer_free(&corpus->problems.list);
+    buffer_free(&corpus->problems.errors);
     *corpus = (Corpus){0};
 }

@@ -72,6 +72,8 @@ static Status keep_example(Mistakes *mistakes, const Passage *passage) {
 }
 
 Status mistakes_add(Mistakes *mistakes, const Scores *scores, const Passage *passage) {
+    if (!mistakes)
+        return TAGLINE_OK;
     bool is_perfect;
     TRY(count_confusions(&mistakes->confusions, &scores->labels, passage, &is_perfect));
     mistakes->passages++;

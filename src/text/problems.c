@@ -37,6 +37,11 @@ void problems_add(Problems *problems, ProblemKind kind, const char *path, size_t
         BUFFER_PUSH(&problems->list, Problem, {kind, path, line});
 }
 
+Status problems_keep_error(Problems *problems) {
+    buffer_add(&problems->errors, error_message(), strlen(error_message()) + 1);
+    return buffer_status(&problems->errors);
+}
+
 /* The problems of one kind in one file. */
 typedef struct {
     const Problem *first;

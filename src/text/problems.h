@@ -29,7 +29,8 @@ typedef struct {
 
 /* A zeroed list is empty. */
 typedef struct {
-    Buffer list; /* Problem[] */
+    Buffer list;   /* Problem[] */
+    Buffer errors; /* under ON_ERROR_LIST: their messages, each followed by a NUL */
 } Problems;
 
 /* A short name, such as "overlap", and what happened, such as "a span overlaps a longer one, and ...". */
@@ -38,6 +39,9 @@ const char *problem_description(ProblemKind kind);
 
 /* `problems` may be NULL. A failure shows in the list's sticky flag. */
 void problems_add(Problems *problems, ProblemKind kind, const char *path, size_t line);
+
+/* Adds this thread's latest error to `errors`. */
+Status problems_keep_error(Problems *problems);
 
 /* Warns once for each kind and file, with the count and the first lines. */
 void problems_report(const Problems *problems, const Listener *listener);

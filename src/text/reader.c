@@ -89,9 +89,11 @@ Status reader_check_text(const Reader *reader, Slice text, size_t line) {
 }
 
 Status reader_forgive(const Reader *reader, Status status, bool *is_skipped) {
-    *is_skipped = status == TAGLINE_ERROR_DATA && reader->job.options->on_error == ON_ERROR_SKIP;
+    *is_skipped = status == TAGLINE_ERROR_DATA && reader->job.options->on_error != ON_ERROR_STOP;
     if (!*is_skipped)
         return status;
+    if (reader->job.options->on_error == ON_ERROR_LIST)
+        return problems_keep_error(reader->job.problems);
     listener_warn(reader->job.listener, "%s (skipped)", error_message());
     return TAGLINE_OK;
 }

@@ -26,18 +26,23 @@ typedef enum {
 /* The format that a file's suffix shows, or FORMAT_BY_NAME if it shows none. */
 Format format_by_name(Slice name);
 
-#define CONLLU_DEFAULT_LABEL "upos"
-
-typedef enum { ON_ERROR_STOP, ON_ERROR_SKIP } OnError;
+/* ON_ERROR_LIST is for `check`: it skips too, but keeps the errors among the problems, and warns of none. */
+typedef enum { ON_ERROR_STOP, ON_ERROR_SKIP, ON_ERROR_LIST } OnError;
 
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
     Format format;
     TagKind tag_kind;
     const char *word, *label, *sequence, *label_names, *encoding;
+    const char *label_field; /* stands for `label` in CoNLL-U, where that is not given */
     OnError on_error;
     OffsetUnit offsets; /* of a paragraph's place in its file */
 } ReadOptions;
+
+/* The CoNLL-U fields that hold the tags. */
+static inline const char *conllu_label(const ReadOptions *options) {
+    return options->label ? options->label : options->label_field ? options->label_field : "upos";
+}
 
 /* Why a file is read. All of it but the struct itself must outlive the reader. */
 typedef struct {

@@ -18,6 +18,10 @@ typedef enum {
 /* "plain", "bare", "io", "iob1" and so on, then NULL. */
 extern const char *const SCHEME_NAMES[];
 
+static inline bool scheme_marks_ends(Scheme scheme) {
+    return scheme == SCHEME_IOBES || scheme == SCHEME_BILOU || scheme == SCHEME_BMES;
+}
+
 typedef enum { TAGS_BY_DATA, TAGS_SPANS, TAGS_PLAIN } TagKind;
 
 /* A token's place in a span, whatever letter its scheme gives it. */
@@ -27,6 +31,10 @@ typedef struct {
     Role role;
     Slice type; /* empty for O, and for untyped tags such as a lone B */
 } Tag;
+
+static inline bool tag_equal(Tag a, Tag b) {
+    return a.role == b.role && slice_equal(a.type, b.type);
+}
 
 /* Reads a prefix of any scheme, in either case. A tag without one is ROLE_INSIDE, and all of it is the type.
  * Under SCHEME_BARE, no tag has a prefix. */
@@ -73,5 +81,8 @@ Status scheme_survey_add(SchemeSurvey *survey, const char *path, const Token *to
 
 /* Fails, at the first misfit's line, if the tags are spans with a few that fit no scheme. */
 Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *scheme);
+
+/* After such a failure: the scheme that most tags fit, and all the tags that do not. */
+Status scheme_survey_misfits(const SchemeSurvey *survey, Scheme *scheme, StringTable *misfits);
 
 void scheme_survey_free(SchemeSurvey *survey);

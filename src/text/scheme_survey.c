@@ -95,14 +95,20 @@ static Scheme refine(const SchemeSurvey *survey, const Tally *tally, Scheme sche
     return tokens_with(tally, "b") ? SCHEME_IOB1 : SCHEME_IO;
 }
 
+static Shape commonest_prefixed(const Tally tallies[SHAPE_COUNT]) {
+    return tallies[SHAPE_TYPED].tokens >= tallies[SHAPE_UNTYPED].tokens ? SHAPE_TYPED : SHAPE_UNTYPED;
+}
+
+static bool fits(Slice text, Shape shape, Family family) {
+    return shape_of(text) == SHAPE_OUTSIDE ||
+           (shape_of(text) == shape && strchr(family.letters, ascii_lower(text.data[0])));
+}
+
 static Status fail_at_misfit(const SchemeSurvey *survey, Shape shape, Family family, size_t misfits) {
     int32_t id = 0;
-    for (; id + 1 < string_table_count(&survey->tags); id++) {
-        Slice text = string_table_at(&survey->tags, id);
-        bool fits = shape_of(text) == shape && strchr(family.letters, ascii_lower(text.data[0]));
-        if (!fits && shape_of(text) != SHAPE_OUTSIDE)
-            break;
-    }
+    while (id + 1 < string_table_count(&survey->tags) &&
+           fits(string_table_at(&survey->tags, id), shape, family))
+        id++;
     const Sighting *first = &BUFFER_ITEMS(&survey->sightings, const Sighting)[id];
     return fail_at(first->path, first->line,
                    "the tag '%.*s' does not fit the %s span tags around it (misfits: %zu); correct it, or "
@@ -116,7 +122,7 @@ Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *sc
         return TAGLINE_OK;
     Tally tallies[SHAPE_COUNT] = {0};
     size_t total = tally_tags(survey, tallies), outside = tallies[SHAPE_OUTSIDE].tokens;
-    Shape shape = tallies[SHAPE_TYPED].tokens >= tallies[SHAPE_UNTYPED].tokens ? SHAPE_TYPED : SHAPE_UNTYPED;
+    Shape shape = commonest_prefixed(tallies);
     const Tally *tally = &tallies[shape];
     Family family = best_family(tally);
     size_t misfits = total - outside - tokens_with(tally, family.letters);
@@ -131,6 +137,18 @@ Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *sc
                              : tokens_with(tally, "b") && tokens_with(tally, "im") && must_be_spans)
         return fail_at_misfit(survey, shape, family, misfits);
     *scheme = must_be_spans ? SCHEME_BARE : SCHEME_PLAIN;
+    return TAGLINE_OK;
+}
+
+Status scheme_survey_misfits(const SchemeSurvey *survey, Scheme *scheme, StringTable *misfits) {
+    Tally tallies[SHAPE_COUNT] = {0};
+    tally_tags(survey, tallies);
+    Shape shape = commonest_prefixed(tallies);
+    Family family = best_family(&tallies[shape]);
+    *scheme = refine(survey, &tallies[shape], family.scheme);
+    for (int32_t id = 0; id < string_table_count(&survey->tags); id++)
+        if (!fits(string_table_at(&survey->tags, id), shape, family))
+            TRY(string_table_add(misfits, string_table_at(&survey->tags, id), &(int32_t){0}));
     return TAGLINE_OK;
 }
 

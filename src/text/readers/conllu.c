@@ -110,8 +110,8 @@ static Status start(Reader *reader, Conllu *conllu) {
                     slice_of("id form lemma upos xpos feats head deprel deps misc")));
     TRY(column_choose(reader, "--word", slice_of(options->word ? options->word : "form"), names, FIELD_COUNT,
                       &conllu->word));
-    return columns_choose_labels(reader, slice_of(options->label ? options->label : CONLLU_DEFAULT_LABEL),
-                                 names, FIELD_COUNT, &conllu->labels);
+    return columns_choose_labels(reader, slice_of(conllu_label(options)), names, FIELD_COUNT,
+                                 &conllu->labels);
 }
 
 static Status next(Reader *reader, Arena *arena, Document *document, bool *done) {

@@ -1,0 +1,102 @@
+/* The commands `eval` and `score`, which differ only in where the predictions come from. */
+#include "api/options.h"
+#include "model/model.h"
+#include "pipeline/evaluate.h"
+#include "report/page.h"
+#include "report/summary.h"
+
+typedef struct {
+    const Model *model; /* NULL if the file holds the predictions */
+    const char *path;
+    const Options *options;
+    Scores scores;
+    Mistakes mistakes;
+    Buffer text;
+} Job;
+
+static Status score_file(Job *job, Mistakes *mistakes) {
+    const Options *options = job->options;
+    Predictions predictions;
+    Status status =
+        predictions_read(job->path, options->read.encoding, &options->score, mistakes != NULL, &predictions);
+    if (status == TAGLINE_OK)
+        status = predictions_score(&predictions, &options->score, options->read.tag_kind, &options->listener,
+                                   &job->scores, mistakes);
+    predictions_free(&predictions);
+    return status;
+}
+
+static Status score_model(Job *job, Mistakes *mistakes) {
+    const Options *options = job->options;
+    EvaluateOptions how = {options->read, options->tag, &options->listener, options->threads,
+                           options->score.is_strict};
+    return evaluate(job->model, job->path, &how, &job->scores, mistakes);
+}
+
+static Status write_page(Job *job, Output *output) {
+    Page page = {.scores = &job->scores, .mistakes = &job->mistakes, .data_path = job->path};
+    if (job->model) {
+        page.model_path = job->model->path;
+        page.epochs = job->model->epochs;
+        page.epoch_count = job->model->epoch_count;
+    }
+    TRY(page_print(&page, &job->text));
+    return output_drain(output, &job->text);
+}
+
+static Status measure(Job *job, Mistakes *mistakes) {
+    return job->model ? score_model(job, mistakes) : score_file(job, mistakes);
+}
+
+/* The page is opened first, so that a path that cannot be written is reported before the work. */
+static Status measure_with_page(Job *job) {
+    Output output;
+    TRY(output_open(&output, (Destination){.path = job->options->html}));
+    Status status = measure(job, &job->mistakes);
+    return output_close(&output, status == TAGLINE_OK ? write_page(job, &output) : status);
+}
+
+static SummaryStyle style_of(const Job *job) {
+    if (job->options->json)
+        return SUMMARY_JSON;
+    if (job->options->latex)
+        return SUMMARY_LATEX;
+    return job->model || !job->scores.has_spans ? SUMMARY_TABLE : SUMMARY_CONLLEVAL;
+}
+
+static Status measure_and_print(Job *job, Output *output) {
+    TRY(job->options->html ? measure_with_page(job) : measure(job, NULL));
+    TRY(summary_print(&job->scores, style_of(job), &job->text));
+    return output_drain(output, &job->text);
+}
+
+static Status check_options(const Job *job) {
+    const Options *options = job->options;
+    if (options->json && options->latex)
+        return fail(TAGLINE_ERROR_USAGE, "--json and --latex are two ways to print; choose one");
+    if (options->html && options->output.path && strcmp(options->html, options->output.path) == 0)
+        return fail(TAGLINE_ERROR_USAGE, "--html and -o name the same file; choose another name for one");
+    const char *inputs[] = {job->path, job->model ? job->model->path : NULL, options->read.label_names};
+    TRY(output_spares_inputs(options->html, inputs, COUNT_OF(inputs)));
+    return output_spares_inputs(options->output.path, inputs, COUNT_OF(inputs));
+}
+
+static Status run(const Model *model, const char *path, const Options *options) {
+    Job job = {.model = model, .path = path, .options = options_or_defaults(options)};
+    Output output;
+    TRY(check_options(&job));
+    TRY(output_open(&output, job.options->output));
+    Status status = output_close(&output, measure_and_print(&job, &output));
+    scores_free(&job.scores);
+    mistakes_free(&job.mistakes);
+    buffer_free(&job.text);
+    return status;
+}
+
+tagline_status tagline_eval(const tagline_model *model, const char *path, const tagline_options *options) {
+    return run(model, path, options);
+}
+
+tagline_status tagline_score(const char *path, const tagline_options *options) {
+    return run(NULL, path, options);
+}

@@ -1,0 +1,250 @@
+#include "text/predictions.h"
+
+#include "base/unicode.h"
+#include "text/input.h"
+
+/* All that matters of a line. */
+typedef struct {
+    Slice first, tags[COLUMN_COUNT];
+    size_t count;
+} Fields;
+
+typedef struct {
+    Predictions *predictions;
+    Slice delimiter, outside;
+    bool keeps_words;
+    size_t line;
+    size_t width, width_line;    /* of the first token's row */
+    Buffer tokens[COLUMN_COUNT]; /* Token[] of the open sentence, whose tags are filled in at its end */
+} Parser;
+
+static bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
+static void add_field(Fields *fields, Slice field) {
+    if (fields->count++ == 0)
+        fields->first = field;
+    fields->tags[COLUMN_GOLD] = fields->tags[COLUMN_FOUND];
+    fields->tags[COLUMN_FOUND] = field;
+}
+
+static Fields split_at_blanks(Slice line) {
+    Fields fields = {0};
+    for (size_t at = 0; at < line.size; at++) {
+        size_t start = at;
+        while (at < line.size && !is_blank(line.data[at]))
+            at++;
+        if (at > start)
+            add_field(&fields, slice_between(line, start, at));
+    }
+    return fields;
+}
+
+/* Empty fields at the end do not count, and a spreadsheet's quotes around a field are not part of it. */
+static Fields split_at(Slice line, Slice delimiter) {
+    Fields fields = {0}, filled = {0};
+    for (size_t at = 0; at < line.size;) {
+        const char *next = memmem(line.data + at, line.size - at, delimiter.data, delimiter.size);
+        size_t end = next ? (size_t)(next - line.data) : line.size;
+        Slice field = unicode_trim(slice_between(line, at, end));
+        bool is_quoted = field.size > 2 && field.data[0] == '"' && field.data[field.size - 1] == '"';
+        add_field(&fields, is_quoted ? slice_between(field, 1, field.size - 1) : field);
+        if (field.size)
+            filled = fields;
+        at = end + delimiter.size;
+    }
+    return filled;
+}
+
+/* In a row with a tab between each two columns, words and types may hold spaces. */
+static Fields split(const Parser *parser, Slice line) {
+    if (parser->delimiter.size)
+        return split_at(line, parser->delimiter);
+    Fields fields = slice_has(line, '\t') ? split_at(line, slice_of("\t")) : (Fields){0};
+    bool is_tabbed = fields.count > 2 && fields.tags[COLUMN_GOLD].size;
+    return is_tabbed ? fields : split_at_blanks(line);
+}
+
+/* conlleval takes a Perl pattern. These are the ones that people give it; empty stands for blanks. */
+static Slice delimiter_of(const char *option) {
+    Slice pattern = slice_of(option ? option : "");
+    if (slice_is(pattern, " ") || slice_is(pattern, "\\s") || slice_is(pattern, "\\s+"))
+        return slice_of("");
+    if (slice_is(pattern, "\\t"))
+        return slice_of("\t");
+    return pattern.size == 2 && pattern.data[0] == '\\' ? slice_between(pattern, 1, 2) : pattern;
+}
+
+static bool is_known_tag(const Parser *parser, Slice text) {
+    return tag_looks_like_span(text) || string_table_find(&parser->predictions->tags, text) != NOT_FOUND;
+}
+
+/* `#` and `#word` are tokens too, so a comment is a line that could not be a token's. */
+static bool is_comment(const Parser *parser, Slice line, const Fields *fields) {
+    if (line.data[0] != '#')
+        return false;
+    Slice gold = fields->tags[COLUMN_GOLD], found = fields->tags[COLUMN_FOUND];
+    if (fields->count < 2 || (parser->width && fields->count != parser->width))
+        return !is_known_tag(parser, found) || !parser->tokens[COLUMN_GOLD].size;
+    return slice_starts_with(line, "# ") && !parser->tokens[COLUMN_GOLD].size && !slice_equal(gold, found) &&
+           !is_known_tag(parser, gold) && !is_known_tag(parser, found);
+}
+
+/* Whether `field` holds one of the lower-case `names`, which spaces separate. */
+static bool mentions(Slice field, const char *names) {
+    char lower[32] = "";
+    for (size_t i = 0; i < MIN(field.size, sizeof lower); i++)
+        lower[i] = ascii_lower(field.data[i]);
+    for (Slice rest = slice_of(names); rest.data;) {
+        Slice name = slice_cut(&rest, ' ');
+        if (memmem(lower, sizeof lower, name.data, name.size))
+            return !tag_looks_like_span(field);
+    }
+    return false;
+}
+
+static bool is_header(const Fields *fields) {
+    Slice gold = fields->tags[COLUMN_GOLD], found = fields->tags[COLUMN_FOUND];
+    return !slice_equal(gold, found) && mentions(found, "pred guess system output tag label") &&
+           (mentions(gold, "gold true correct actual tag label") ||
+            mentions(fields->first, "word token form"));
+}
+
+static Status end_sentence(Parser *parser) {
+    Predictions *predictions = parser->predictions;
+    TRY(buffer_status(&parser->tokens[COLUMN_GOLD]));
+    TRY(buffer_status(&parser->tokens[COLUMN_FOUND]));
+    TRY(buffer_status(&predictions->pairs));
+    size_t count = BUFFER_COUNT(&parser->tokens[COLUMN_GOLD], Token);
+    if (!count)
+        return TAGLINE_OK;
+    const TagPair *pairs =
+        BUFFER_ITEMS(&predictions->pairs, const TagPair) + BUFFER_COUNT(&predictions->pairs, TagPair) - count;
+    BUFFER_PUSH(&predictions->sentences, PairedSentence, {count, BUFFER_ITEMS(parser->tokens, Token)->line});
+    predictions->longest = MAX(predictions->longest, count);
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        Token *tokens = BUFFER_ITEMS(&parser->tokens[column], Token);
+        for (size_t t = 0; t < count; t++)
+            tokens[t].tag = string_table_at(&predictions->tags, pairs[t].tags[column]);
+        TRY(scheme_survey_add(&predictions->surveys[column], predictions->path, tokens, count));
+        parser->tokens[column].size = 0;
+    }
+    return buffer_status(&predictions->sentences);
+}
+
+static Status number_tag(Parser *parser, Slice tag, uint16_t *number) {
+    Predictions *predictions = parser->predictions;
+    int32_t id, known = string_table_count(&predictions->tags);
+    if (!tag.size)
+        return fail_at(predictions->path, parser->line, "the gold tag is empty; fill it in");
+    TRY(string_table_add(&predictions->tags, slice_equal(tag, parser->outside) ? slice_of("O") : tag, &id));
+    if (id == known && (unicode_valid_size(tag) < tag.size || slice_has(tag, '\0')))
+        return fail_at(predictions->path, parser->line,
+                       "a tag is not UTF-8; name the file's encoding with --encoding");
+    if (id >= MOST_TAGS)
+        return fail_at(
+            predictions->path, parser->line,
+            "there are more than %d distinct tags, such as '%.*s'; the last two columns must be the "
+            "gold and the predicted tag",
+            MOST_TAGS, SHOWN(tag));
+    *number = (uint16_t)id;
+    return TAGLINE_OK;
+}
+
+/* A row that lacks a column would shift the tags. One that has more may only have a space in its word. */
+static Status check_width(Parser *parser, Slice line, const Fields *fields) {
+    const char *path = parser->predictions->path;
+    if (fields->count == parser->width)
+        return TAGLINE_OK;
+    if (slice_has(line, '\0'))
+        return fail_at(path, parser->line, "this is not UTF-8 text; name its encoding with --encoding");
+    if (!parser->width && fields->count < 2)
+        return fail_at(path, parser->line,
+                       "there is one column, where a gold and a predicted tag are needed; if something other "
+                       "than blanks separates them, name it with -d");
+    if (!parser->width) {
+        parser->width = fields->count;
+        parser->width_line = parser->line;
+    } else if (fields->count < parser->width || !is_known_tag(parser, fields->tags[COLUMN_GOLD]) ||
+               !is_known_tag(parser, fields->tags[COLUMN_FOUND])) {
+        return fail_at(path, parser->line,
+                       "this row has %zu column%s, but line %zu has %zu; each must end in a gold and a "
+                       "predicted tag",
+                       fields->count, fields->count == 1 ? "" : "s", parser->width_line, parser->width);
+    }
+    return TAGLINE_OK;
+}
+
+static Status add_token(Parser *parser, const Fields *fields) {
+    Predictions *predictions = parser->predictions;
+    TagPair pair;
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        TRY(number_tag(parser, fields->tags[column], &pair.tags[column]));
+        BUFFER_PUSH(&parser->tokens[column], Token, {.line = parser->line});
+    }
+    buffer_add(&predictions->pairs, &pair, sizeof pair);
+    if (parser->keeps_words) {
+        buffer_add_slice(&predictions->words, fields->first);
+        buffer_add_char(&predictions->words, '\n');
+    }
+    return TAGLINE_OK;
+}
+
+/* As in conlleval, a -X- line only ends a sentence, but a -DOCSTART- line counts as a token too. */
+static Status add_line(Parser *parser, Slice line) {
+    Fields fields = split(parser, line);
+    if (!fields.count || slice_is(fields.first, "-X-"))
+        return end_sentence(parser);
+    if (slice_is(fields.first, "-DOCSTART-")) {
+        parser->predictions->document_starts++;
+        parser->predictions->correct_document_starts +=
+            fields.count < 3 || slice_equal(fields.tags[COLUMN_GOLD], fields.tags[COLUMN_FOUND]);
+        return end_sentence(parser);
+    }
+    if (is_comment(parser, line, &fields) || (!parser->width && is_header(&fields)))
+        return TAGLINE_OK;
+    TRY(check_width(parser, line, &fields));
+    return add_token(parser, &fields);
+}
+
+static Status read_lines(Parser *parser, Input *input) {
+    for (;;) {
+        Slice line;
+        TRY(input_line(input, &line));
+        if (!line.data)
+            break;
+        parser->line = input_line_number(input);
+        TRY(add_line(parser, line));
+    }
+    TRY(end_sentence(parser));
+    if (!parser->predictions->pairs.size)
+        return fail_at(parser->predictions->path, 0,
+                       "there are no tokens; give a token a line, with the gold and the predicted tag last");
+    return buffer_status(&parser->predictions->words);
+}
+
+Status predictions_read(const char *path, const char *encoding, const ScoreOptions *options, bool keeps_words,
+                        Predictions *predictions) {
+    *predictions = (Predictions){.path = path};
+    Input *input;
+    TRY(input_open(path, encoding, &input));
+    Parser parser = {.predictions = predictions,
+                     .delimiter = delimiter_of(options->delimiter),
+                     .outside = slice_of(options->outside ? options->outside : ""),
+                     .keeps_words = keeps_words};
+    Status status = read_lines(&parser, input);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        buffer_free(&parser.tokens[column]);
+    input_close(input);
+    return status;
+}
+
+void predictions_free(Predictions *predictions) {
+    string_table_free(&predictions->tags);
+    buffer_free(&predictions->pairs);
+    buffer_free(&predictions->sentences);
+    buffer_free(&predictions->words);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        scheme_survey_free(&predictions->surveys[column]);
+}
