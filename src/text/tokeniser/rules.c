@@ -22,7 +22,7 @@ void key_add_text(Key *key, Slice text) {
     for (size_t i = 0; i < count; i++) {
         char byte = text.data[i];
         bits |= byte;
-        key->bytes[size + i] = (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
+        key->bytes[size + i] = ascii_lower(byte);
     }
     if (bits & 0x80) {
         add_decomposed(key, text);
@@ -73,10 +73,23 @@ static bool is_inner(const Atom *lead, const Atom *symbol, const Atom *trail) {
         trail->after_space)
         return false;
     if (symbol->point == '.')
-        return trail->casing != CASE_TITLE || lead->casing != CASE_LOWER;
+        return trail->casing != CASE_TITLE || lead->length <= 2;
     if (symbol->point == '\'')
-        return trail->length > 1 || (trail->text.data[0] | 0x20) != 's' || trail->text.size > 1;
+        return trail->length > 1 || ascii_lower(trail->text.data[0]) != 's' || trail->text.size > 1;
     return atom_is_one_of(symbol, "_&") || symbol->point == 0xB7; /* the middle dot */
+}
+
+/* An initial, the last letter of "e.g.", or a word that cannot be spoken, such as "Dr" or "Ltd". */
+static bool is_abbreviation(const Boundary *at) {
+    const Atom *word = &at->left;
+    if (word->kind != ATOM_WORD || word->length > 4)
+        return false;
+    if (word->length == 1)
+        return at->is_continued ? at->before.point == '.' : word->casing == CASE_UPPER;
+    for (size_t i = 0; i < word->text.size; i++)
+        if (!strchr("bcdfghjklmnpqrstvwxz", ascii_lower(word->text.data[i])))
+            return false;
+    return word->casing == CASE_TITLE;
 }
 
 static bool joins_by_default(const Boundary *at) {
@@ -84,17 +97,16 @@ static bool joins_by_default(const Boundary *at) {
     if (left->kind == ATOM_SYMBOL && right->kind == ATOM_SYMBOL)
         return left->point == right->point && atom_is_one_of(left, ".-!?*=_`'~#+");
     if (right->kind == ATOM_SYMBOL) {
-        /* An initial, or the last letter of "e.g.". */
-        bool is_letter = left->kind == ATOM_WORD && left->length == 1 &&
-                         (at->is_continued ? at->before.point == '.' : left->casing == CASE_UPPER);
-        return is_inner(left, right, &at->after) ||
-               (right->point == '.' && is_letter && (at->after.after_space || at->after.point != '.'));
+        bool is_one_stop = right->point == '.' && (at->after.after_space || at->after.point != '.');
+        return is_inner(left, right, &at->after) || (is_one_stop && is_abbreviation(at));
     }
     if (left->kind != ATOM_SYMBOL)
         return true;
-    if (!left->after_space && atom_is_alphanumeric(&at->before))
-        return at->is_continued || (left->point == '\'' && right->kind == ATOM_WORD);
-    return !at->is_continued && right->kind == ATOM_WORD && atom_is_one_of(left, "#@");
+    if (left->after_space || !atom_is_alphanumeric(&at->before))
+        return !at->is_continued && right->kind == ATOM_WORD && atom_is_one_of(left, "#@");
+    if (left->point == '\'' && right->kind == ATOM_WORD) /* but a name stands alone in "l'Italie" */
+        return at->before.casing != CASE_LOWER || right->casing != CASE_TITLE;
+    return at->is_continued;
 }
 
 /* A key holds the symbols at the boundary, and describes the atoms that lead and trail them. */
@@ -153,8 +165,8 @@ bool may_end_sentence(const Atom *last) {
 
 /* A stop that is part of a longer token, as in "Dr." or "...", ends no sentence unless a rule says so. */
 static bool ends_by_default(const Boundary *at) {
-    bool is_abbreviation = at->is_continued && at->left.point == '.';
-    return !is_abbreviation && at->right.casing != CASE_LOWER && !atom_is_one_of(&at->right, ",;:");
+    bool is_in_token = at->is_continued && at->left.point == '.';
+    return !is_in_token && at->right.casing != CASE_LOWER && !atom_is_one_of(&at->right, ",;:");
 }
 
 static void make_sentence_key(const Boundary *at, int level, bool answer, Key *key) {
