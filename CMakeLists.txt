@@ -34,6 +34,8 @@ add_library(tagline_core STATIC ${library_sources})
 target_include_directories(tagline_core PUBLIC include PRIVATE src)
 target_compile_definitions(tagline_core PRIVATE TAGLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tagline_core PUBLIC PkgConfig::LIBRARIES ${CSV_LIBRARY} Threads::Threads m)
+include(src/kernels/kernels.cmake)
+tagline_add_kernels(tagline_core)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(tagline ${command_sources})

@@ -1,0 +1,42 @@
+#include "kernels/compute.h"
+
+bool compute_half(const Compute *on, int which, Compute *half) {
+    const Team *team = &on->team;
+    *half = (Compute){on->kernels, {.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)}};
+    return team->size == 1 || team->rank % 2 == which;
+}
+
+/* Columns of op(m). */
+static Matrix columns_of(Matrix m, bool transpose, Range range) {
+    int count = range.end - range.start;
+    return transpose ? matrix_rows(m, range.start, count) : matrix_columns(m, range.start, count);
+}
+
+void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product how) {
+    if (c.rows > c.columns) {
+        a = columns_of(a, !how.transpose_a, team_share(&on->team, c.rows, 1));
+        c = my_rows(on, c);
+    } else {
+        Range mine = team_share(&on->team, c.columns, LINE_FLOATS);
+        b = columns_of(b, how.transpose_b, mine);
+        c = my_columns(on, c);
+        how.bias = how.bias ? how.bias + mine.start : NULL;
+    }
+    on->kernels->multiply(a, b, c, how);
+}
+
+Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, bool in_bytes) {
+    int width = round_up(columns, kernels->panel_width);
+    if (!in_bytes)
+        return (Panels){.floats = matrix_new(arena, depth, width).data};
+    return (Panels){.bytes = (int8_t *)matrix_new(arena, round_up(depth, 4) / 4, width).data,
+                    .scales = matrix_new(arena, 1, width).data,
+                    .offsets = matrix_new(arena, 1, width).data};
+}
+
+void compute_pack(const Compute *on, Matrix b, bool transpose, Panels panels) {
+    int depth = transpose ? b.columns : b.rows, columns = transpose ? b.rows : b.columns;
+    Range mine = team_share(&on->team, columns, on->kernels->panel_width);
+    on->kernels->pack(columns_of(b, transpose, mine), transpose,
+                      panels.floats + (ptrdiff_t)mine.start * depth);
+}
