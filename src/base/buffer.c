@@ -31,6 +31,7 @@ void buffer_printf(Buffer *buffer, const char *format, ...) {
 }
 
 void buffer_free(Buffer *buffer) {
-    free(buffer->data);
+    if (buffer->capacity)
+        free(buffer->data);
     *buffer = (Buffer){0};
 }

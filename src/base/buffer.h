@@ -53,4 +53,9 @@ static inline Status buffer_status(const Buffer *buffer) {
     return buffer->failed ? fail_memory() : TAGLINE_OK;
 }
 
+/* A read-only buffer over others' bytes. It has no capacity, and freeing it leaves them alone. */
+static inline Buffer buffer_borrow(Slice slice) {
+    return (Buffer){.data = (char *)slice.data, .size = slice.size};
+}
+
 void buffer_free(Buffer *buffer);

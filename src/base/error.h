@@ -23,10 +23,11 @@ void error_set_system(const char *path, const char *action, int number);
 const char *error_message(void);
 
 /* Each sets the message and gives the status. Macros, so that static analysis sees a failure. */
-#define fail(status, ...) (error_set(NULL, 0, __VA_ARGS__), (status))
-#define fail_at(path, line, ...) (error_set(path, line, __VA_ARGS__), TAGLINE_ERROR_DATA)
-#define fail_model(path, ...) (error_set(path, 0, __VA_ARGS__), TAGLINE_ERROR_MODEL)
-#define fail_io(path, action, errno_value) (error_set_system(path, action, errno_value), TAGLINE_ERROR_IO)
+#define fail(status, ...) (error_set(NULL, 0, __VA_ARGS__), (Status)(status))
+#define fail_at(path, line, ...) (error_set(path, line, __VA_ARGS__), (Status)TAGLINE_ERROR_DATA)
+#define fail_model(path, ...) (error_set(path, 0, __VA_ARGS__), (Status)TAGLINE_ERROR_MODEL)
+#define fail_io(path, action, errno_value)                                                                   \
+    (error_set_system(path, action, errno_value), (Status)TAGLINE_ERROR_IO)
 #define fail_memory() fail(TAGLINE_ERROR_MEMORY, "out of memory")
 
 /* An error on its way from one thread to another. */

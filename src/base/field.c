@@ -78,8 +78,15 @@ void field_format(const Field *field, const void *object, Buffer *out) {
         number_add_shortest(out, *(const float *)value);
 }
 
+static size_t value_size(const Field *field) {
+    _Static_assert(sizeof(int) == sizeof(float), "numbers and choices are alike in size");
+    return field->kind == FIELD_SWITCH ? sizeof(bool) : sizeof(int);
+}
+
 void field_copy(const Field *field, const void *from, void *to) {
-    _Static_assert(sizeof(int) == sizeof(float), "numbers and choices are copied alike");
-    memcpy((char *)to + field->offset, (const char *)from + field->offset,
-           field->kind == FIELD_SWITCH ? sizeof(bool) : sizeof(int));
+    memcpy((char *)to + field->offset, (const char *)from + field->offset, value_size(field));
+}
+
+bool field_equal(const Field *field, const void *a, const void *b) {
+    return memcmp((const char *)a + field->offset, (const char *)b + field->offset, value_size(field)) == 0;
 }

@@ -28,3 +28,4 @@ void field_format(const Field *field, const void *object, Buffer *out);
 
 /* Not for strings. */
 void field_copy(const Field *field, const void *from, void *to);
+bool field_equal(const Field *field, const void *a, const void *b);

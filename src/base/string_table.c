@@ -46,13 +46,8 @@ Status string_table_add(StringTable *table, Slice string, int32_t *id) {
     return TAGLINE_OK;
 }
 
-/* A buffer without capacity owns nothing. */
-static Buffer borrowed(Slice slice) {
-    return (Buffer){.data = (char *)slice.data, .size = slice.size};
-}
-
 bool string_table_view(Slice bytes, Slice ends, Slice slots, StringTable *table) {
-    *table = (StringTable){borrowed(bytes), borrowed(ends), borrowed(slots)};
+    *table = (StringTable){buffer_borrow(bytes), buffer_borrow(ends), buffer_borrow(slots)};
     size_t count = BUFFER_COUNT(&table->ends, uint32_t), slot_count = BUFFER_COUNT(&table->slots, uint32_t);
     if (count > INT32_MAX || 2 * count > slot_count || (slot_count & (slot_count - 1)))
         return false;
@@ -74,12 +69,9 @@ void string_table_clear(StringTable *table) {
 }
 
 void string_table_free(StringTable *table) {
-    if (table->slots.capacity) {
-        buffer_free(&table->bytes);
-        buffer_free(&table->ends);
-        buffer_free(&table->slots);
-    }
-    *table = (StringTable){0};
+    buffer_free(&table->bytes);
+    buffer_free(&table->ends);
+    buffer_free(&table->slots);
 }
 
 Status counter_add(Counter *counter, Slice string, size_t times) {

@@ -1,16 +1,43 @@
 /* A trained model: immutable, and shared between threads. */
 #pragma once
 
-#include "text/tagset.h"
+#include "model/network.h"
+#include "model/tensor_file.h"
 #include "text/tokeniser.h"
+
+typedef struct {
+    size_t documents, sentences, tokens;
+} DataSize;
 
 struct tagline_model {
     TagSet tags;
     Tokeniser tokeniser;
+    Vocabulary vocabulary;
+    Parameters parameters;
+    Network network;
+    float sharpness;         /* scales the scores for confidences, so that those match the dev data */
     const char *label_field; /* the CoNLL-U fields that it predicts, or NULL */
-    const char *path;        /* of the file that it was loaded from, or NULL */
-    tagline_epoch *epochs;   /* the learning curve */
+
+    DataSize training, dev;
+    tagline_epoch *epochs; /* the learning curve */
     size_t epoch_count;
+
+    const char *path; /* of the file that it was loaded from, or NULL */
+    TensorFile *file; /* that file, in which its tables and numbers lie */
+    Arena arena;      /* the rest */
 };
 
 typedef struct tagline_model Model;
+
+/* The epoch whose weights the model has, or NULL if none was finished. */
+const tagline_epoch *model_best_epoch(const Model *model);
+
+/* The same settings and training give the same bytes. */
+Status model_write(const Model *model, Output *output);
+Status model_save(const Model *model, const char *path);
+
+/* Takes over the file, whatever the status. */
+Status model_open(TensorFile *file, Model **model);
+Status model_load(const char *path, Model **model);
+
+void model_free(Model *model);

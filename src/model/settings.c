@@ -76,3 +76,26 @@ Settings settings_overlay(const Settings *base, const SettingChoices *choices) {
             field_copy(&SETTING_FIELDS[i], &choices->values, &settings);
     return settings;
 }
+
+json_t *settings_to_json(const Settings *settings) {
+    json_t *object = json_object();
+    Buffer text = {0};
+    for (size_t i = 0; i < SETTING_COUNT && object; i++, text.size = 0) {
+        field_format(&SETTING_FIELDS[i], settings, &text);
+        if (text.failed ||
+            json_object_set_new(object, SETTING_FIELDS[i].about.name, json_stringn(text.data, text.size))) {
+            json_decref(object);
+            object = NULL;
+        }
+    }
+    buffer_free(&text);
+    return object;
+}
+
+Status settings_from_json(const json_t *object, Settings *settings) {
+    for (size_t i = 0; i < SETTING_COUNT; i++) {
+        const char *text = json_string_value(json_object_get(object, SETTING_FIELDS[i].about.name));
+        TRY(field_parse(&SETTING_FIELDS[i], text ? text : "", settings));
+    }
+    return TAGLINE_OK;
+}

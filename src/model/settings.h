@@ -1,6 +1,7 @@
 /* Everything that shapes a network or its training. A preset is one row of these. */
 #pragma once
 
+#include <jansson.h>
 #include <stdint.h>
 
 #include "base/field.h"
@@ -14,13 +15,17 @@ typedef enum { SCHEDULE_COSINE, SCHEDULE_INVERSE } Schedule;
 enum { BY_CORPUS = -1, LM_WEIGHT_LEARNED = FIELD_WORD };
 
 typedef struct {
+    /* The network's shape */
     Preset preset;
     int char_embedding, char_hidden;
     CharScope char_scope;
     int word_embedding, affix_embedding, highway_layers, word_hidden, word_layers, context;
     bool crf;
+    int vectors_limit;
+
+    /* Its training */
     float lm_weight;
-    int min_count, tune_count, vectors_limit;
+    int min_count, tune_count;
     float dropout, input_dropout, char_dropout, word_dropout, context_dropout;
     OptimiserKind optimiser;
     float rate, momentum, weight_decay, clip, warmup, average;
@@ -41,3 +46,24 @@ const Settings *settings_of_preset(Preset preset);
 
 /* `base` with the user's choices laid over it. */
 Settings settings_overlay(const Settings *base, const SettingChoices *choices);
+
+static inline bool settings_is_shape(const Field *field) {
+    return field->offset < offsetof(Settings, lm_weight);
+}
+
+/* The language models are heads on the character readers. */
+static inline bool settings_have_lm(const Settings *settings) {
+    return settings->lm_weight != 0 && settings->char_hidden > 0;
+}
+
+/* Whether what the word layer gets for a word depends on its spelling alone, and so is computed only once. */
+static inline bool settings_share_words(const Settings *settings) {
+    return settings->char_hidden == 0 ||
+           (settings->char_scope == CHARS_BY_WORD && !settings_have_lm(settings));
+}
+
+/* An object of each setting's name and its value as text, or NULL without memory. */
+json_t *settings_to_json(const Settings *settings);
+
+/* Fails unless every setting is there, and valid. */
+Status settings_from_json(const json_t *object, Settings *settings);

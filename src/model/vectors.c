@@ -9,7 +9,7 @@
 #include "base/unicode.h"
 #include "text/input.h"
 
-enum { WIDTH_LIMIT = 4096, BINARY_WORD_LIMIT = 4096, ROWS_PER_PROGRESS = 1024 };
+enum { BINARY_WORD_LIMIT = 4096, ROWS_PER_PROGRESS = 1024 };
 
 typedef struct {
     const char *path;
@@ -19,7 +19,7 @@ typedef struct {
     size_t rows, promised_rows; /* the latter is 0 without a header */
     bool is_binary;
     Buffer composed;
-    float row[WIDTH_LIMIT];
+    float row[MOST_VECTOR_WIDTH];
 } VectorReader;
 
 /* Text rows are read from the right, since a word may hold spaces. */
@@ -231,11 +231,11 @@ static Status keep_row(VectorReader *reader, Slice word) {
 }
 
 static Status set_width(VectorReader *reader, double width) {
-    if (width < 1 || width > WIDTH_LIMIT)
+    if (width < 1 || width > MOST_VECTOR_WIDTH)
         return fail_at(reader->path, reader->line,
                        "expected a word and 1 to %d numbers, but found %.0f; give word vectors from GloVe, "
                        "word2vec or fastText (its .vec file)",
-                       WIDTH_LIMIT, width);
+                       MOST_VECTOR_WIDTH, width);
     reader->vectors->width = (int)width;
     return TAGLINE_OK;
 }

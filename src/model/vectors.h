@@ -4,6 +4,8 @@
 #include "base/listener.h"
 #include "base/string_table.h"
 
+enum { MOST_VECTOR_WIDTH = 4096 };
+
 /* A zeroed Vectors is empty. */
 typedef struct {
     StringTable words; /* in NFC, in the file's order */

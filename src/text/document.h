@@ -9,6 +9,13 @@
  * A longer sentence is a block of its own. Nothing crosses from one block to the next. */
 enum { BLOCK_TOKENS = 2000 };
 
+/* Adds a sentence to the count of its block, which is 0 at a document's start, and tells if it starts one. */
+static inline bool starts_new_block(size_t *block_tokens, size_t sentence_tokens) {
+    bool starts = *block_tokens == 0 || *block_tokens + sentence_tokens > BLOCK_TOKENS;
+    *block_tokens = (starts ? 0 : *block_tokens) + sentence_tokens;
+    return starts;
+}
+
 typedef struct {
     Slice word; /* valid UTF-8, as written; in a record with a text, a slice of that text */
     Slice tag;  /* as written; empty in unlabelled input */

@@ -1,0 +1,43 @@
+#include "api/options.h"
+#include "model/info.h"
+#include "train/run.h"
+
+tagline_status tagline_train(const char *const *paths, size_t count, const tagline_options *options,
+                             tagline_model **model) {
+    options = options_or_defaults(options);
+    TrainJob job = {.paths = paths,
+                    .path_count = count,
+                    .dev = options->dev,
+                    .vectors = options->vectors,
+                    .init = options->init,
+                    .log = options->log,
+                    .output = options->output.path,
+                    .resume = options->resume,
+                    .read = options->read,
+                    .settings = options->settings,
+                    .threads = options->threads,
+                    .listener = options->listener};
+    return train(&job, model);
+}
+
+tagline_status tagline_model_load(const char *path, tagline_model **model) {
+    return model_load(path, model);
+}
+
+tagline_status tagline_model_save(const tagline_model *model, const char *path) {
+    return model_save(model, path);
+}
+
+void tagline_model_free(tagline_model *model) {
+    model_free(model);
+}
+
+tagline_status tagline_info(const tagline_model *model, const tagline_options *options) {
+    options = options_or_defaults(options);
+    TRY(output_spares_inputs(options->output.path, &model->path, 1));
+    Buffer out = {0};
+    (options->json ? info_add_json : info_add_text)(&out, model);
+    Status status = output_save(options->output, &out);
+    buffer_free(&out);
+    return status;
+}

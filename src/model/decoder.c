@@ -1,0 +1,71 @@
+#include "model/decoder.h"
+
+#include "text/tagset.h"
+
+void decoder_init(Decoder *decoder, const Kernels *kernels, const Crf *crf, float sharpness,
+                  TagOptions options, Arena *arena) {
+    *decoder =
+        (Decoder){.kernels = kernels, .options = options, .chain = chain_new(arena, crf->tags, sharpness)};
+    if (!arena->failed)
+        crf_prepare(kernels, crf, decoder->chain);
+}
+
+void decoder_plan(Decoder *decoder, int longest, Arena *scratch) {
+    int tags = decoder->chain.scores.rows - 1;
+    decoder->best = matrix_new(scratch, longest, tags);
+    if (decoder->options.confidences)
+        decoder->lattice = lattice_new(scratch, longest, 1, tags);
+}
+
+Path *decoder_new_paths(const Decoder *decoder, size_t tokens, size_t count, Arena *arena) {
+    Path *paths = ARENA_ARRAY(arena, Path, count);
+    int32_t *tags = ARENA_ARRAY(arena, int32_t, count * tokens);
+    float *shares = decoder->options.confidences ? ARENA_ARRAY(arena, float, 2 * count * tokens) : NULL;
+    if (arena->failed)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        paths[i] = (Path){.tags = tags + i * tokens};
+        if (shares) {
+            paths[i].confidence = shares + 2 * i * tokens;
+            paths[i].link = paths[i].confidence + tokens;
+        }
+    }
+    return paths;
+}
+
+double path_probability(const Path *path, size_t tokens) {
+    double probability = 1;
+    for (size_t t = 0; path->link && t < tokens; t++)
+        probability *= path->link[t];
+    return probability;
+}
+
+/* The recall bias and the pin steer which path is chosen. Confidences are the model's own, from before them.
+ */
+static void steer(const Decoder *decoder, Matrix emissions, Pin pin) {
+    float bias = decoder->options.recall_bias;
+    if (bias != 0)
+        decoder->kernels->add((Matrix){&bias, emissions.rows, 1, 0}, -1,
+                              matrix_columns(emissions, OUTSIDE_TAG, 1));
+    if (pin.token != NO_ROW) {
+        Matrix row = matrix_rows(emissions, pin.token, 1);
+        decoder->kernels->fill(row, IMPOSSIBLE);
+        decoder->kernels->fill(matrix_columns(row, pin.tag, 1), 0);
+    }
+}
+
+size_t decoder_run(const Decoder *decoder, Matrix emissions, Pin pin, int wanted, Path *paths) {
+    const Kernels *kernels = decoder->kernels;
+    Lattice lattice = lattice_part(decoder->lattice, 0, 0, emissions.rows);
+    Matrix best = matrix_rows(decoder->best, 0, emissions.rows);
+    if (decoder->options.confidences)
+        kernels->forward_backward(&decoder->chain, emissions, lattice);
+    steer(decoder, emissions, pin);
+    kernels->viterbi(&decoder->chain, emissions, best);
+    int count = crf_best_paths(kernels, &decoder->chain, best, wanted, paths->tags);
+    for (Path *path = paths; decoder->options.confidences && path < paths + count; path++) {
+        kernels->path_confidence(&decoder->chain, lattice, path->tags, path->confidence, path->link);
+        path->probability = path_probability(path, (size_t)emissions.rows);
+    }
+    return (size_t)count;
+}

@@ -1,0 +1,110 @@
+#include "model/info.h"
+
+#include <math.h>
+
+#include "text/print.h"
+
+static size_t count_weights(const Model *model) {
+    size_t count = 0;
+    for (int i = 0; i < model->parameters.count; i++)
+        count += parameter_size(&model->parameters.items[i]);
+    return count;
+}
+
+/* 0 for a model that was not loaded from a file. */
+static size_t file_size(const Model *model) {
+    return model->path ? tensor_file_bytes(model->file).size : 0;
+}
+
+static int entries(const Model *model, Table table) {
+    return string_table_count(&model->vocabulary.tables[table]);
+}
+
+static void add_size_text(Buffer *out, const char *name, DataSize size) {
+    buffer_printf(out, "%-11s %zu tokens, %zu sentences, %zu documents\n", name, size.tokens, size.sentences,
+                  size.documents);
+}
+
+void info_add_text(Buffer *out, const Model *model) {
+    bool is_plain = model->tags.scheme == SCHEME_PLAIN;
+    const Vectors *vectors = &model->vocabulary.vectors;
+    buffer_printf(out, "tags        %s%s\nlabels     ", is_plain ? "" : "spans, from ",
+                  SCHEME_NAMES[model->tags.scheme]);
+    for (int32_t id = 0; id < string_table_count(&model->tags.labels); id++) {
+        buffer_add_char(out, ' ');
+        print_for_terminal(out, string_table_at(&model->tags.labels, id));
+    }
+    buffer_add_char(out, '\n');
+    add_size_text(out, "trained on", model->training);
+    add_size_text(out, "dev", model->dev);
+    const tagline_epoch *best = model_best_epoch(model);
+    if (best && isfinite(best->dev_score)) {
+        buffer_add_string(out, "dev score   ");
+        print_fixed(out, best->dev_score, 2);
+        buffer_printf(out, " %s, at epoch %d of %zu\n", is_plain ? "accuracy" : "F1", best->number,
+                      model->epoch_count);
+    }
+    buffer_printf(out, "size        %zu bytes, %zu trained weights\n", file_size(model),
+                  count_weights(model));
+    buffer_printf(out,
+                  "holds       %d words, %d affixes, %d characters, %d tokeniser rules, %d pretrained "
+                  "vectors\n\nsettings\n",
+                  entries(model, TABLE_WORDS), entries(model, TABLE_AFFIXES), entries(model, TABLE_CHARS),
+                  string_table_count(&model->tokeniser.rules), string_table_count(&vectors->words));
+    for (const Field *field = SETTING_FIELDS; field < SETTING_FIELDS + SETTING_COUNT; field++) {
+        buffer_printf(out, "  --%-17s", field->about.name);
+        field_format(field, &model->network.settings, out);
+        buffer_add_char(out, '\n');
+    }
+}
+
+static void add_count(Buffer *out, const char *key, size_t count) {
+    print_json_key(out, key);
+    print_integer(out, count);
+}
+
+static void add_size_json(Buffer *out, const char *key, DataSize size) {
+    print_json_key(out, key);
+    buffer_printf(out, "{\"documents\": %zu, \"sentences\": %zu, \"tokens\": %zu}", size.documents,
+                  size.sentences, size.tokens);
+}
+
+/* Numbers as numbers, and words as strings. */
+static void add_settings_json(Buffer *out, const Settings *settings) {
+    Buffer text = {0};
+    buffer_add_char(out, '{');
+    for (const Field *field = SETTING_FIELDS; field < SETTING_FIELDS + SETTING_COUNT;
+         field++, text.size = 0) {
+        print_json_key(out, field->about.name);
+        field_format(field, settings, &text);
+        bool is_number = text.size && text.data[0] <= '9';
+        (is_number ? buffer_add_slice : print_json_string)(out, buffer_slice(&text));
+    }
+    buffer_add_char(out, '}');
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
+void info_add_json(Buffer *out, const Model *model) {
+    const tagline_epoch *best = model_best_epoch(model);
+    buffer_printf(out, "{\"scheme\": \"%s\", \"labels\": [", SCHEME_NAMES[model->tags.scheme]);
+    for (int32_t id = 0; id < string_table_count(&model->tags.labels); id++) {
+        print_json_comma(out);
+        print_json_string(out, string_table_at(&model->tags.labels, id));
+    }
+    buffer_add_char(out, ']');
+    add_size_json(out, "training", model->training);
+    add_size_json(out, "dev", model->dev);
+    print_json_key(out, "dev_score");
+    print_fixed(out, best ? best->dev_score : NAN, 4);
+    add_count(out, "best_epoch", best ? (size_t)best->number : 0);
+    add_count(out, "epochs", model->epoch_count);
+    add_count(out, "bytes", file_size(model));
+    add_count(out, "weights", count_weights(model));
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        add_count(out, TABLE_NAMES[table], (size_t)entries(model, table));
+    add_count(out, "vectors", (size_t)string_table_count(&model->vocabulary.vectors.words));
+    print_json_key(out, "settings");
+    add_settings_json(out, &model->network.settings);
+    buffer_add_string(out, "}\n");
+}

@@ -1,0 +1,102 @@
+#include "model/vocabulary.h"
+
+#include "base/unicode.h"
+#include "model/spelling.h"
+
+const char *const TABLE_NAMES[TABLE_COUNT] = {"chars", "words", "affixes", "targets"};
+
+/* The most frequent are kept, so that a model stays small, and a language model's softmax affordable. */
+static const size_t MOST_ENTRIES[TABLE_COUNT] = {
+    [TABLE_CHARS] = 20000, [TABLE_WORDS] = 200000, [TABLE_AFFIXES] = 12000, [TABLE_TARGETS] = 30000};
+
+int32_t vocabulary_vector(const Vocabulary *vocabulary, Slice spelling, Slice folded) {
+    int32_t row = string_table_find(&vocabulary->vectors.words, spelling);
+    return row != NOT_FOUND || slice_equal(spelling, folded)
+               ? row
+               : string_table_find(&vocabulary->vectors.words, folded);
+}
+
+typedef struct {
+    Counter spellings, tables[TABLE_COUNT];
+    Buffer scratch;
+} Census;
+
+static Status count_spellings(Census *census, const Document *document) {
+    for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++)
+        for (size_t t = 0; t < s->token_count; t++)
+            TRY(counter_add(&census->spellings, spelling_of(s->tokens[t].word, &census->scratch), 1));
+    return buffer_status(&census->scratch);
+}
+
+static Slice fold(Census *census, Slice spelling) {
+    census->scratch.size = 0;
+    unicode_fold(&census->scratch, spelling);
+    return buffer_slice(&census->scratch);
+}
+
+/* Counts the folded word, the characters and the affixes of one distinct spelling. */
+static Status count_parts(Census *census, int32_t id) {
+    Slice spelling = string_table_at(&census->spellings.strings, id), folded = fold(census, spelling);
+    size_t times = counter_at(&census->spellings, id);
+    TRY(counter_add(&census->tables[TABLE_TARGETS], folded, times));
+    for (size_t at = 0, start = 0; at < spelling.size; start = at) {
+        unicode_next(spelling, &at);
+        TRY(counter_add(&census->tables[TABLE_CHARS], slice_between(spelling, start, at), times));
+    }
+    Affixes affixes;
+    affixes_of(spelling, folded, &affixes);
+    for (int i = 0; i < AFFIXES_PER_WORD; i++)
+        if (affixes.keys[i].size)
+            TRY(counter_add(&census->tables[TABLE_AFFIXES], affixes.keys[i], times));
+    return TAGLINE_OK;
+}
+
+/* Counts a spelling towards a trained row, if its folded word is frequent enough to have one. */
+static Status count_trained(Census *census, int32_t id, const Vocabulary *vocabulary,
+                            const Settings *settings) {
+    Slice spelling = string_table_at(&census->spellings.strings, id), folded = fold(census, spelling);
+    int needed = vocabulary_vector(vocabulary, spelling, folded) == NOT_FOUND ? settings->min_count
+                                                                              : settings->tune_count;
+    if (counter_find(&census->tables[TABLE_TARGETS], folded) < (size_t)needed)
+        return TAGLINE_OK;
+    return counter_add(&census->tables[TABLE_WORDS], folded, counter_at(&census->spellings, id));
+}
+
+static Status learn(Census *census, Vocabulary *vocabulary, const Document *documents, size_t count,
+                    const Settings *settings) {
+    for (size_t i = 0; i < count; i++)
+        TRY(count_spellings(census, &documents[i]));
+    int32_t distinct = string_table_count(&census->spellings.strings);
+    for (int32_t id = 0; id < distinct; id++)
+        TRY(count_parts(census, id));
+    for (int32_t id = 0; id < distinct; id++)
+        TRY(count_trained(census, id, vocabulary, settings));
+    TRY(buffer_status(&census->scratch));
+
+    bool is_used[TABLE_COUNT] = {[TABLE_CHARS] = settings->char_hidden > 0,
+                                 [TABLE_WORDS] = true,
+                                 [TABLE_AFFIXES] = settings->affix_embedding > 0,
+                                 [TABLE_TARGETS] = settings_have_lm(settings)};
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        if (is_used[table])
+            TRY(counter_select(&census->tables[table], table == TABLE_WORDS ? 1 : (size_t)settings->min_count,
+                               MOST_ENTRIES[table], &vocabulary->tables[table]));
+    return TAGLINE_OK;
+}
+
+Status vocabulary_learn(Vocabulary *vocabulary, const Document *documents, size_t count,
+                        const Settings *settings) {
+    Census census = {0};
+    Status status = learn(&census, vocabulary, documents, count, settings);
+    counter_free(&census.spellings);
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        counter_free(&census.tables[table]);
+    buffer_free(&census.scratch);
+    return status;
+}
+
+void vocabulary_free(Vocabulary *vocabulary) {
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        string_table_free(&vocabulary->tables[table]);
+    vectors_free(&vocabulary->vectors);
+}

@@ -1,0 +1,117 @@
+#include "train/batches.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_EXCERPT_TOKENS = 250, /* a longer sentence is learned in pieces, which bounds a step's memory */
+    POOL_BATCHES = 12,
+};
+
+/* Tokens start .. end of a sentence as a sentence, with its spans cut to fit.
+ * It ends early to keep a span whole. `next_span` is the first that does not end before `start`. */
+static Sentence next_piece(const Sentence *sentence, size_t start, size_t *next_span, Span *spans) {
+    size_t end = MIN(start + MOST_EXCERPT_TOKENS, sentence->token_count), count = 0;
+    for (; *next_span < sentence->span_count && sentence->spans[*next_span].start < end; ++*next_span) {
+        Span span = sentence->spans[*next_span];
+        if (span.end > end && span.start > start) {
+            end = span.start;
+            break;
+        }
+        spans[count++] = (Span){MAX(span.start, start) - start, MIN(span.end, end) - start, span.label};
+        if (span.end > end)
+            break;
+    }
+    return (Sentence){
+        .tokens = sentence->tokens + start, .token_count = end - start, .spans = spans, .span_count = count};
+}
+
+static void add_sentence(Buffer *excerpts, const Sentence *sentence, bool starts_block, const TagSet *tags,
+                         int32_t *gold) {
+    Span spans[MOST_EXCERPT_TOKENS];
+    for (size_t start = 0, next_span = 0; start < sentence->token_count;) {
+        Sentence piece = next_piece(sentence, start, &next_span, spans);
+        tagset_encode(tags, &piece, gold + start);
+        BUFFER_PUSH(excerpts, Excerpt,
+                    {piece.tokens, gold + start, (int)piece.token_count, starts_block && start == 0, false});
+        start += piece.token_count;
+    }
+}
+
+static void list_units(Batches *batches, Excerpt *excerpts, bool by_block) {
+    size_t block_tokens = 0;
+    for (Excerpt *excerpt = excerpts; excerpt < excerpts + batches->excerpt_count; excerpt++) {
+        block_tokens = excerpt->starts_block || !by_block ? 0 : block_tokens;
+        excerpt->starts_block = starts_new_block(&block_tokens, (size_t)excerpt->count);
+        if (excerpt->starts_block)
+            batches->units[batches->unit_count++] = (Unit){.excerpts = excerpt};
+        Unit *unit = &batches->units[batches->unit_count - 1];
+        unit->count++;
+        for (int t = 0; t < excerpt->count; t++)
+            unit->length += excerpt->tokens[t].word.size + 1;
+    }
+}
+
+Status batches_init(Batches *batches, const Split *split, const TagSet *tags, const Settings *settings,
+                    Arena *arena) {
+    int32_t *gold = ARENA_ARRAY(arena, int32_t, split->size.tokens);
+    TRY(arena_status(arena));
+    Buffer listed = {0};
+    for (const Document *document = split->documents; document < split->documents + split->size.documents;
+         document++)
+        for (size_t i = 0; i < document->sentence_count; gold += document->sentences[i++].token_count)
+            add_sentence(&listed, &document->sentences[i], i == 0, tags, gold);
+
+    size_t count = BUFFER_COUNT(&listed, Excerpt);
+    Excerpt *excerpts = ARENA_ARRAY(arena, Excerpt, count);
+    *batches = (Batches){.units = ARENA_ARRAY(arena, Unit, count),
+                         .shuffled = ARENA_ARRAY(arena, Unit, count),
+                         .excerpts = ARENA_ARRAY(arena, Excerpt, count),
+                         .starts = ARENA_ARRAY(arena, size_t, count + 1),
+                         .order = ARENA_ARRAY(arena, size_t, count),
+                         .excerpt_count = count,
+                         .tokens = split->size.tokens};
+    Status status = listed.failed ? fail_memory() : arena_status(arena);
+    if (status == TAGLINE_OK)
+        list_units(batches, memcpy(excerpts, listed.data, listed.size), settings->context > 0);
+    buffer_free(&listed);
+    return status;
+}
+
+static int by_length(const void *a, const void *b) {
+    const Unit *first = a, *second = b;
+    if (first->length != second->length)
+        return first->length < second->length ? -1 : 1;
+    return (first->excerpts > second->excerpts) - (first->excerpts < second->excerpts);
+}
+
+void batches_shuffle(Batches *batches, const Settings *settings, uint64_t key) {
+    random_permutation(random_at(key, 0), batches->order, batches->unit_count);
+    for (size_t i = 0; i < batches->unit_count; i++)
+        batches->shuffled[i] = batches->units[batches->order[i]];
+
+    /* Readers of whole sentences spend most of a step on thin products, which sentences of like length keep
+     * full. */
+    size_t size = (size_t)settings->batch, pool = POOL_BATCHES * size;
+    if (settings->char_scope == CHARS_BY_SENTENCE && !settings->context)
+        for (size_t first = 0; first < batches->unit_count; first += pool)
+            qsort(batches->shuffled + first, MIN(pool, batches->unit_count - first), sizeof(Unit), by_length);
+
+    size_t dealt = 0;
+    batches->count = batches->starts[0] = 0;
+    for (const Unit *unit = batches->shuffled; unit < batches->shuffled + batches->unit_count; unit++) {
+        for (int i = 0; i < unit->count; i++, dealt++) {
+            batches->excerpts[dealt] = unit->excerpts[i];
+            batches->excerpts[dealt].is_cut_off =
+                random_uniform(random_at(key, 1), dealt) < settings->context_dropout;
+        }
+        if (dealt - batches->starts[batches->count] >= size || dealt == batches->excerpt_count)
+            batches->starts[++batches->count] = dealt;
+    }
+    random_permutation(random_at(key, 2), batches->order, batches->count);
+}
+
+int batches_get(const Batches *batches, size_t index, const Excerpt **excerpts) {
+    const size_t *start = &batches->starts[batches->order[index]];
+    *excerpts = batches->excerpts + start[0];
+    return (int)(start[1] - start[0]);
+}

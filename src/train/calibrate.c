@@ -1,0 +1,62 @@
+/* A network is surer than it should be. One factor on all scores mends that, and changes no tag. */
+#include <math.h>
+
+#include "text/score.h"
+#include "train/run.h"
+
+enum { MOST_TOKENS = 60000, FEWEST_PREDICTIONS = 100, HALVINGS = 6 };
+static const float LEAST_SHARPNESS = 0.3f;
+
+Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *stage) {
+    BulkJob job = {{.confidences = confidences}, run->job->threads, &run->job->listener, stage};
+    return tag_all(&run->dev_tagger, run->model, &job, run->data.dev.documents, documents);
+}
+
+/* The slope of the predictions' log loss, were all their log odds scaled up together.
+ * It is positive where they are too sure, and weighs the confident ones, which users rely on, the most. */
+typedef struct {
+    double slope;
+    size_t predictions;
+} Evidence;
+
+static void add_prediction(Evidence *evidence, double confidence, bool is_right) {
+    confidence = fmin(fmax(confidence, 1e-6), 1 - 1e-6);
+    evidence->slope += (confidence - is_right) * log(confidence / (1 - confidence));
+    evidence->predictions++;
+}
+
+static void add_sentence(Evidence *evidence, const TagSet *tags, const Sentence *sentence) {
+    const Path *path = sentence->paths;
+    if (tags->scheme == SCHEME_PLAIN) {
+        for (size_t t = 0; t < sentence->token_count; t++)
+            add_prediction(
+                evidence, path->confidence[t],
+                slice_equal(string_table_at(&tags->labels, path->tags[t]), sentence->tokens[t].tag));
+        return;
+    }
+    Spans gold = {sentence->spans, sentence->span_count};
+    for (Span span = {0}; tagset_next_span(tags, path->tags, sentence->token_count, &span);)
+        add_prediction(evidence, path_span_confidence(path, span.start, span.end),
+                       spans_meet(&gold, &span) == MATCH_EDGES && slice_equal(gold.at->label, span.label));
+}
+
+Status run_calibrate(Run *run) {
+    const Split *dev = &run->data.dev;
+    size_t documents = dev->size.tokens > MOST_TOKENS
+                           ? dev->size.documents * MOST_TOKENS / dev->size.tokens + 1
+                           : dev->size.documents;
+    float low = LEAST_SHARPNESS, high = 1;
+    for (int i = 0; i < HALVINGS && documents; i++) {
+        run->model->sharpness = (low + high) / 2;
+        TRY(run_tag_dev(run, documents, true, "calibrating"));
+        Evidence evidence = {0};
+        for (const Document *document = dev->documents; document < dev->documents + documents; document++)
+            for (size_t s = 0; s < document->sentence_count; s++)
+                add_sentence(&evidence, &run->model->tags, &document->sentences[s]);
+        if (evidence.predictions < FEWEST_PREDICTIONS)
+            break;
+        *(evidence.slope > 0 ? &high : &low) = run->model->sharpness;
+    }
+    run->model->sharpness = high;
+    return TAGLINE_OK;
+}

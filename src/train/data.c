@@ -1,0 +1,87 @@
+#include "train/data.h"
+
+#include <xxhash.h>
+
+enum { HELD_OUT_OF = 10 };
+
+/* Adds sentences first .. end of a document, if there are any. Only a whole document keeps its records. */
+static void add_part(Split *split, const Document *document, size_t first, size_t end) {
+    if (first == end)
+        return;
+    Document part = {
+        .sentences = document->sentences + first, .sentence_count = end - first, .path = document->path};
+    split->documents[split->size.documents++] =
+        part.sentence_count == document->sentence_count ? *document : part;
+    split->size.sentences += part.sentence_count;
+    for (size_t i = 0; i < part.sentence_count; i++)
+        split->size.tokens += part.sentences[i].token_count;
+}
+
+static Status cut_into_blocks(Corpus *corpus, Split *split) {
+    size_t most = corpus->document_count + 2 * corpus->token_count / BLOCK_TOKENS;
+    *split = (Split){.documents = ARENA_ARRAY(&corpus->arena, Document, most)};
+    TRY(arena_status(&corpus->arena));
+    for (const Document *document = corpus->documents; document < corpus->documents + corpus->document_count;
+         document++) {
+        size_t first = 0, block_tokens = 0;
+        for (size_t i = 0; i < document->sentence_count; i++)
+            if (starts_new_block(&block_tokens, document->sentences[i].token_count)) {
+                add_part(split, document, first, i);
+                first = i;
+            }
+        add_part(split, document, first, document->sentence_count);
+    }
+    return TAGLINE_OK;
+}
+
+Status data_split(TrainingData *data, bool hold_out) {
+    TRY(cut_into_blocks(&data->corpus, &data->training));
+    if (!hold_out)
+        return TAGLINE_OK;
+    Split all = data->training;
+    size_t count = all.size.documents;
+    data->training = (Split){.documents = ARENA_ARRAY(&data->corpus.arena, Document, count)};
+    data->dev = (Split){.documents = ARENA_ARRAY(&data->corpus.arena, Document, count)};
+    TRY(arena_status(&data->corpus.arena));
+    /* One of every ten blocks, at a varying place, so that a file that repeats in tens is still sampled
+     * fairly. From too few blocks, the last tenth of each. The seed has no say, so that runs compare. */
+    for (size_t i = 0; i < count; i++) {
+        size_t sentences = all.documents[i].sentence_count, kept = sentences - sentences / HELD_OUT_OF;
+        if (count >= HELD_OUT_OF)
+            kept = random_at(0, i / HELD_OUT_OF) % HELD_OUT_OF == i % HELD_OUT_OF ? 0 : sentences;
+        add_part(&data->training, &all.documents[i], 0, kept);
+        add_part(&data->dev, &all.documents[i], kept, sentences);
+    }
+    return TAGLINE_OK;
+}
+
+Status data_use_dev_corpus(TrainingData *data) {
+    return cut_into_blocks(&data->dev_corpus, &data->dev);
+}
+
+static uint64_t mix_in(uint64_t hash, Slice bytes) {
+    return XXH3_64bits_withSeed(bytes.data, bytes.size, hash);
+}
+
+uint64_t split_fingerprint(const Split *split) {
+    uint64_t hash = 0;
+    for (const Document *document = split->documents; document < split->documents + split->size.documents;
+         document++) {
+        hash = random_at(hash, document->sentence_count);
+        for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count;
+             s++) {
+            hash = random_at(hash, s->token_count);
+            for (size_t t = 0; t < s->token_count; t++)
+                hash = mix_in(mix_in(hash, s->tokens[t].word), s->tokens[t].tag);
+            for (size_t i = 0; i < s->span_count; i++)
+                hash =
+                    mix_in(random_at(random_at(hash, s->spans[i].start), s->spans[i].end), s->spans[i].label);
+        }
+    }
+    return hash;
+}
+
+void data_free(TrainingData *data) {
+    corpus_free(&data->corpus);
+    corpus_free(&data->dev_corpus);
+}

@@ -1,0 +1,122 @@
+/* From files and options to a run that is ready for its first epoch. */
+#include <math.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "train/origin.h"
+#include "train/run.h"
+
+static Status read_data(Run *run) {
+    const TrainJob *job = run->job;
+    Model *model = run->model;
+    TrainingData *data = &run->data;
+    ReadOptions options = job->read;
+    if (run->origin)
+        options.tag_kind = run->origin->tags.scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
+    TRY(corpus_read(job->paths, job->path_count, &options, &model->tokeniser, &job->listener, &data->corpus));
+    TRY(data_split(data, job->dev == NULL));
+    if (!run->origin) {
+        model->tags.scheme = data->corpus.scheme;
+        TRY(tokeniser_learn(data->training.documents, data->training.size.documents, &model->tokeniser));
+    }
+    TRY(counter_select(&data->corpus.labels, 1, SIZE_MAX, &model->tags.labels));
+    if (tagset_size(&model->tags) > MOST_TAGS)
+        return fail_at(job->paths[0], 0,
+                       "the network would need more than %d tags; is --label the right column?", MOST_TAGS);
+    if (data->corpus.label_field)
+        model->label_field = arena_copy(&model->arena, slice_of(data->corpus.label_field)).data;
+
+    if (job->dev && strcmp(job->dev, "none") != 0) {
+        options.tag_kind = model->tags.scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
+        TRY(corpus_read(&job->dev, 1, &options, &model->tokeniser, &job->listener, &data->dev_corpus));
+        TRY(data_use_dev_corpus(data));
+        TRY(corpus_report_new_labels(data->dev.documents, data->dev.size.documents, &model->tags,
+                                     &job->listener));
+    }
+    model->training = data->training.size;
+    model->dev = data->dev.size;
+    return arena_status(&model->arena);
+}
+
+static int clamped(double value, int least, int most) {
+    return (int)fmin(fmax(round(value), least), most);
+}
+
+/* A small corpus gets more epochs and smaller batches, so that it still makes enough steps. */
+static Settings suit_to_corpus(Settings settings, DataSize size) {
+    double tokens = (double)size.tokens, sentence_tokens = tokens / (double)size.sentences;
+    if (settings.epochs == BY_CORPUS)
+        settings.epochs = clamped(15 * pow(200000 / tokens, 0.4), 4, 80);
+    if (settings.batch == BY_CORPUS)
+        settings.batch = clamped(clamped(tokens / 300, 60, 400) / sentence_tokens, 1, 64);
+    if (settings.min_count == BY_CORPUS)
+        settings.min_count = clamped(tokens / 200000, 2, 5);
+    return settings;
+}
+
+static Settings choose_settings(const Run *run) {
+    const SettingChoices *choices = &run->job->settings;
+    Settings base = run->origin ? origin_settings(run->origin) : *settings_of_preset(choices->values.preset);
+    bool has_documents = run->model->training.documents < run->model->training.sentences;
+    if (!run->origin && !has_documents)
+        base.context = 0;
+    return suit_to_corpus(settings_overlay(&base, choices), run->model->training);
+}
+
+static void take_fingerprints(Run *run) {
+    const Vectors *vectors = &run->model->vocabulary.vectors;
+    const Buffer *parts[] = {&vectors->words.bytes, &vectors->values, &vectors->scales};
+    for (size_t i = 0; run->job->vectors && i < COUNT_OF(parts); i++)
+        run->fingerprints.vectors =
+            XXH3_64bits_withSeed(parts[i]->data, parts[i]->size, run->fingerprints.vectors);
+    run->fingerprints.training = split_fingerprint(&run->data.training);
+    run->fingerprints.dev = split_fingerprint(&run->data.dev);
+    if (run->origin) {
+        Slice bytes = tensor_file_bytes(run->model->file);
+        run->fingerprints.origin = XXH3_64bits(bytes.data, bytes.size);
+    }
+}
+
+static Status build_network(Run *run, const Settings *chosen) {
+    Model *model = run->model;
+    const Split *training = &run->data.training;
+    TRY(vocabulary_learn(&model->vocabulary, training->documents, training->size.documents, chosen));
+    TRY(network_define(&model->network, &model->parameters, chosen, &model->vocabulary, &model->tags,
+                       &model->arena));
+    const Settings *settings = &model->network.settings;
+    model->epochs = ARENA_ARRAY(&model->arena, tagline_epoch, (size_t)settings->epochs);
+    TRY(arena_status(&model->arena));
+    TRY(batches_init(&run->batches, training, &model->tags, settings, &run->arena));
+    TRY(optimiser_init(&run->optimiser, &model->parameters, settings, &run->arena));
+    parameters_initialise(&model->parameters, random_at((uint64_t)settings->seed, 0));
+    if (run->origin)
+        origin_copy_weights(run->origin, model);
+    return TAGLINE_OK;
+}
+
+Status run_set_up(Run *run) {
+    const TrainJob *job = run->job;
+    Model *model = run->model = calloc(1, sizeof *model);
+    if (!model)
+        return fail_memory();
+    model->sharpness = 1;
+    if (job->init) {
+        TRY(model_load(job->init, &run->origin));
+        TRY(origin_check_choices(run->origin, &job->settings));
+        TRY(origin_hand_over(run->origin, model));
+    }
+    TRY(read_data(run));
+    Settings settings = choose_settings(run);
+    listener_note(&job->listener, "%zu sentences and %zu tokens to train on, %zu sentences for dev; %d %s",
+                  model->training.sentences, model->training.tokens, model->dev.sentences,
+                  string_table_count(&model->tags.labels),
+                  model->tags.scheme == SCHEME_PLAIN ? "plain tags" : "span labels");
+    if (job->vectors) {
+        Vectors *vectors = &model->vocabulary.vectors;
+        TRY(vectors_read(job->vectors, (size_t)settings.vectors_limit, &job->listener, vectors));
+        listener_note(&job->listener, "%d word vectors of width %d", string_table_count(&vectors->words),
+                      vectors->width);
+    }
+    take_fingerprints(run);
+    return build_network(run, &settings);
+}
