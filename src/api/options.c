@@ -49,7 +49,10 @@ static const Field OPTION_FIELDS[] = {
     CHOICE(to, "to", "redacted|columns|conllu|jsonl", FORMAT_REDACTED, TAGLINE_TAG | TAGLINE_CONVERT, "the output's format (by its name, else by the input's)"),
     NUMBER(min_confidence, "min-confidence", "P", FIELD_REAL, 0, 1, TAGLINE_TAG, "leave out the spans, or plain tags, of less confidence"),
     CHOICE(read.offsets, "offsets", "chars|bytes|utf16", OFFSETS_CHARS, TAGLINE_TAG, "what offsets count (code points)"),
-    CHOICE(read.on_error, "on-error", "stop|skip", ON_ERROR_STOP, TAGLINE_TAG, "what a bad record does (stop)"),
+    CHOICE(read.on_error, "on-error", "stop|skip", ON_ERROR_STOP, READING, "what a bad record does (stop)"),
+    CHOICE(scheme, "scheme", "iob2|iobes|bilou|bmes", SCHEME_IOB2, TAGLINE_CONVERT, "how spans are written as tags (iob2)"),
+    STRING(fold, "fold", "K/N", TAGLINE_CONVERT, "write only the K-th of N folds of the documents"),
+    FLAG(other_folds, "other-folds", TAGLINE_CONVERT, "with --fold, write all the documents but that fold's"),
 
     /* reports */
     FLAG(json, "json", SCORING | TAGLINE_CHECK | TAGLINE_INFO, "print JSON"),
@@ -65,6 +68,13 @@ static const Field OPTION_FIELDS[] = {
 const Options *options_or_defaults(const Options *options) {
     static const Options DEFAULTS;
     return options ? options : &DEFAULTS;
+}
+
+Format options_format_asked(const Options *options) {
+    if (options->to != FORMAT_BY_NAME || !options->output.path)
+        return options->to;
+    Format format = format_by_name(slice_of(options->output.path));
+    return format == FORMAT_JSON || format == FORMAT_CSV ? FORMAT_BY_NAME : format;
 }
 
 const tagline_option *tagline_option_at(size_t index) {

@@ -23,6 +23,9 @@ struct tagline_options {
     /* tag and convert */
     Format to;
     float min_confidence;
+    Scheme scheme;
+    const char *fold;
+    bool other_folds;
 
     /* eval and score */
     ScoreOptions score;
@@ -33,3 +36,6 @@ struct tagline_options {
 typedef struct tagline_options Options;
 
 const Options *options_or_defaults(const Options *options);
+
+/* The format that --to or the output's name asks for, or FORMAT_BY_NAME. */
+Format options_format_asked(const Options *options);

@@ -1,6 +1,6 @@
 #include "pipeline/plan.h"
 
-static Format usual_format(Format from) {
+Format usual_format(Format from) {
     if (from == FORMAT_COLUMNS || from == FORMAT_CSV || from == FORMAT_TOKENS)
         return FORMAT_COLUMNS;
     return from == FORMAT_CONLLU ? FORMAT_CONLLU : FORMAT_JSONL;

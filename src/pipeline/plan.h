@@ -15,3 +15,6 @@ typedef struct {
 
 /* Fails if the options ask for something that the format or the model cannot give. */
 Status plan_output(const PipelineJob *job, const Writer *writer, Format from, Plan *plan);
+
+/* The format that input of this format is written in, unless another is asked for. */
+Format usual_format(Format from);

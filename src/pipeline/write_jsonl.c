@@ -56,8 +56,10 @@ static void add_spans(const Writer *writer, const Result *result, Reading readin
         print_json_string(out, span.label);
         buffer_add_string(out, ", \"text\": ");
         print_json_string(out, span.text);
-        buffer_add_string(out, ", \"confidence\": ");
-        print_confidence(out, span.confidence);
+        if (!writer->lacks_confidences) {
+            buffer_add_string(out, ", \"confidence\": ");
+            print_confidence(out, span.confidence);
+        }
         buffer_add_string(out, "}, ");
     }
     close_list(out);
@@ -89,7 +91,8 @@ static Status add_result(const Writer *writer, Document *document, const Record 
     add_tokens(&result, out);
     add_tags(writer, &result, (Reading){0}, out);
     add_spans(writer, &result, (Reading){0}, out);
-    add_confidences(&result, out);
+    if (!writer->lacks_confidences)
+        add_confidences(&result, out);
     return writer->n_best ? add_n_best(writer, &result, arena, out) : TAGLINE_OK;
 }
 

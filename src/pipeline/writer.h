@@ -11,6 +11,7 @@ typedef struct {
     OffsetUnit offsets;
     size_t n_best; /* 0 unless asked for */
     bool has_colour;
+    bool lacks_confidences; /* the paths are the right answers, and not predictions */
 } Writer;
 
 /* Fills in the names of the tags, in `arena`. */

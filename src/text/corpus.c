@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "base/unicode.h"
 #include "text/align.h"
+#include "text/copies.h"
 #include "text/label_names.h"
 
-enum { TOKENS_BETWEEN_PROGRESS = 500000, NEW_LABELS_SHOWN = 5 };
+enum { RECORDS_BETWEEN_PROGRESS = 10000, NEW_LABELS_SHOWN = 5 };
 
 /* A corpus on its way. */
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
     LabelNames names;
     SchemeSurvey survey;
     bool has_text_spans;
+    size_t steps;
     Buffer documents;
     Buffer tags, spans, name; /* scratch */
 } Loader;
@@ -27,70 +30,97 @@ static void report_problems(const Loader *loader) {
 
 /* Reading */
 
-static Status survey_record(Loader *loader, const Document *document, const Record *record) {
-    for (size_t s = 0; s < record->sentence_count; s++) {
-        Sentence *sentence = &document->sentences[record->first_sentence + s];
-        if (loader->job.options->label_names)
-            TRY(label_names_apply(&loader->names, document->path, sentence));
-        TRY(scheme_survey_add(&loader->survey, document->path, sentence->tokens, sentence->token_count));
+static Status name_labels(const Loader *loader, const Document *document, const Record *record) {
+    for (size_t i = 0; i < record->span_count; i++)
+        TRY(label_names_apply(&loader->names, document->path, record->line, &record->spans[i].label));
+    for (size_t s = 0; !record->has_spans && s < record->sentence_count; s++) {
+        const Sentence *sentence = &document->sentences[record->first_sentence + s];
+        for (Token *token = sentence->tokens; token < sentence->tokens + sentence->token_count; token++)
+            TRY(label_names_apply(&loader->names, document->path, token->line, &token->tag));
     }
     return TAGLINE_OK;
 }
 
-static Status add_document(Loader *loader, Document *document) {
-    Corpus *corpus = loader->corpus;
-    TRY(document_split(document, loader->tokeniser, &corpus->arena));
-    bool has_text_spans = false;
-    for (size_t r = 0; r < document->record_count; r++) {
-        const Record *record = &document->records[r];
-        if (record->is_skipped)
-            problems_add(&corpus->problems, PROBLEM_SKIPPED, document->path, record->line);
-        if (!record->has_spans)
-            TRY(survey_record(loader, document, record));
-        has_text_spans |= record->has_spans;
+/* Lets the caller stop a long read. */
+static Status count_step(Loader *loader) {
+    bool is_due = ++loader->steps % RECORDS_BETWEEN_PROGRESS == 0;
+    return is_due ? listener_progress(loader->job.listener, "reading", NAN, NAN) : TAGLINE_OK;
+}
+
+static Status survey_record(Loader *loader, const Document *document, const Record *record) {
+    if (record->is_skipped)
+        problems_add(&loader->corpus->problems, PROBLEM_SKIPPED, document->path, record->line);
+    if (loader->job.options->label_names)
+        TRY(name_labels(loader, document, record));
+    loader->has_text_spans |= record->has_spans;
+    for (size_t s = 0; !record->has_spans && s < record->sentence_count; s++) {
+        const Sentence *sentence = &document->sentences[record->first_sentence + s];
+        TRY(scheme_survey_add(&loader->survey, document->path, sentence->tokens, sentence->token_count));
     }
-    if (has_text_spans)
-        TRY(loader->is_blind ? align_spans_that_fit(document, &corpus->arena)
-                             : align_tokens_to_spans(document, &corpus->arena, &corpus->problems));
-    loader->has_text_spans |= has_text_spans;
-    corpus->sentence_count += document->sentence_count;
-    for (size_t s = 0; s < document->sentence_count; s++)
-        corpus->token_count += document->sentences[s].token_count;
-    if (document->sentence_count)
-        buffer_add(&loader->documents, document, sizeof *document);
-    return buffer_status(&loader->documents);
+    return count_step(loader);
+}
+
+static Status fail_empty(const Loader *loader, const char *path) {
+    report_problems(loader);
+    return fail_at(path, 0, "there are no labelled tokens in it; check the file and its format");
 }
 
 static Status read_documents(Loader *loader, Reader *reader) {
-    Corpus *corpus = loader->corpus;
-    size_t before = corpus->token_count;
-    for (size_t reported = before;;) {
+    bool has_words = false;
+    for (;;) {
         Document document;
         bool done;
-        TRY(reader_next(reader, &corpus->arena, &document, &done));
+        TRY(reader_next(reader, &loader->corpus->arena, &document, &done));
         if (done)
-            break;
-        TRY(add_document(loader, &document));
-        if (corpus->token_count - reported >= TOKENS_BETWEEN_PROGRESS) {
-            reported = corpus->token_count;
-            TRY(listener_progress(loader->job.listener, "reading", NAN, NAN));
+            return has_words ? buffer_status(&loader->documents) : fail_empty(loader, reader->path);
+        for (size_t r = 0; r < document.record_count; r++) {
+            const Record *record = &document.records[r];
+            TRY(survey_record(loader, &document, record));
+            has_words |= record->sentence_count || (record->is_unsplit && unicode_trim(record->text).size);
         }
+        if (document.record_count)
+            buffer_add(&loader->documents, &document, sizeof document);
     }
-    if (corpus->token_count > before)
-        return TAGLINE_OK;
-    report_problems(loader);
-    return fail_at(reader->path, 0, "there are no labelled tokens in it; check the file and its format");
 }
 
 static Status read_file(Loader *loader, const char *path) {
     Corpus *corpus = loader->corpus;
     Reader reader;
     TRY(reader_open(&reader, path, &loader->job));
-    if (reader.format == FORMAT_CONLLU)
-        corpus->label_field = arena_copy(&corpus->arena, slice_of(conllu_label(loader->job.options))).data;
     Status status = read_documents(loader, &reader);
+    if (reader.label_field)
+        corpus->label_field = arena_copy(&corpus->arena, slice_of(reader.label_field)).data;
+    corpus->format = reader.format;
     reader_close(&reader);
     return status;
+}
+
+static Status split_text(Loader *loader, Document *document) {
+    Corpus *corpus = loader->corpus;
+    TRY(count_step(loader));
+    TRY(document_split(document, loader->tokeniser, &corpus->arena));
+    return loader->is_blind ? align_spans_that_fit(document, &corpus->arena)
+                            : align_tokens_to_spans(document, &corpus->arena, &corpus->problems);
+}
+
+/* Gives the corpus the documents that have tokens. */
+static Status take_documents(Loader *loader, const char *path) {
+    Corpus *corpus = loader->corpus;
+    Document *documents = BUFFER_ITEMS(&loader->documents, Document);
+    size_t count = BUFFER_COUNT(&loader->documents, Document);
+    TRY(copies_keep_one(documents, count, &corpus->problems));
+    for (Document *document = documents; document < documents + count; document++) {
+        if (loader->has_text_spans)
+            TRY(split_text(loader, document));
+        corpus->sentence_count += document->sentence_count;
+        for (size_t s = 0; s < document->sentence_count; s++)
+            corpus->token_count += document->sentences[s].token_count;
+        if (document->sentence_count)
+            documents[corpus->document_count++] = *document;
+    }
+    loader->documents.size = corpus->document_count * sizeof *documents;
+    corpus->documents = arena_take(&corpus->arena, &loader->documents);
+    return corpus->document_count ? arena_status(&corpus->arena) : fail_empty(loader, path);
 }
 
 /* Resolving */
@@ -225,9 +255,7 @@ static Status load(Loader *loader, const char *const *paths, size_t count) {
         TRY(label_names_read(loader->job.options->label_names, &corpus->arena, &loader->names));
     for (size_t i = 0; i < count; i++)
         TRY(read_file(loader, paths[i]));
-    corpus->document_count = BUFFER_COUNT(&loader->documents, Document);
-    corpus->documents = arena_take(&corpus->arena, &loader->documents);
-    TRY(arena_status(&corpus->arena));
+    TRY(take_documents(loader, paths[0]));
     TRY(resolve(loader));
     report_problems(loader);
     return TAGLINE_OK;

@@ -7,6 +7,7 @@ typedef struct {
     Arena arena;
     Document *documents;
     size_t document_count, sentence_count, token_count;
+    Format format; /* of the last file */
     Scheme scheme;
     Counter labels;          /* span types, or plain tags */
     const char *label_field; /* the CoNLL-U fields that the tags came from, such as "upos", or NULL */

@@ -17,9 +17,12 @@ static Status split_record(const Document *document, const Record *record, const
 
 Status document_split(Document *document, const Tokeniser *tokeniser, Arena *arena) {
     bool has_work = false;
-    for (size_t r = 0; r < document->record_count; r++)
+    size_t owned = 0;
+    for (size_t r = 0; r < document->record_count; r++) {
         has_work |= document->records[r].is_unsplit;
-    if (!has_work)
+        owned += document->records[r].sentence_count;
+    }
+    if (!has_work && owned == document->sentence_count)
         return TAGLINE_OK;
 
     Document *parts = ARENA_ARRAY(arena, Document, document->record_count);

@@ -71,6 +71,9 @@ typedef struct {
     TextSpan *spans;  /* the right answers, if `has_spans`: in order, apart, and with no space at an edge */
     size_t span_count;
 
+    Slice id;       /* JSON: what copies of the record by several annotators share; may be empty */
+    double recency; /* of this copy: the greater, the newer */
+
     Slice after;   /* running text: the line ends or the space between `text` and the next document */
     size_t offset; /* running text: where `text` starts in its file, if `has_offset` */
 
@@ -118,8 +121,7 @@ typedef struct {
     /* Only for unlabelled column and CoNLL-U input: all documents' rows, end to end, are the file. */
     Row *rows;
     size_t row_count;
-    char separator;             /* of the columns: a tab or a space */
-    LabelColumns label_columns; /* where CoNLL-U's predictions go */
+    char separator; /* of the columns: mostly a tab or a space */
 
     Slice blank_lines; /* running text: the bytes before its record, or all that it has */
 

@@ -73,18 +73,15 @@ Status label_names_read(const char *option, Arena *arena, LabelNames *names) {
     return status == TAGLINE_OK ? arena_status(arena) : status;
 }
 
-Status label_names_apply(const LabelNames *names, const char *path, Sentence *sentence) {
-    for (size_t t = 0; t < sentence->token_count; t++) {
-        Token *token = &sentence->tokens[t];
-        bool is_negative = slice_starts_with(token->tag, "-");
-        int number;
-        if (!number_parse_whole(slice_between(token->tag, is_negative, token->tag.size), &number))
-            continue;
-        if (is_negative || (size_t)number >= names->count)
-            return fail_at(path, token->line,
-                           "tag %.*s has no name, as --label-names gives %zu; list them all, from number 0",
-                           SHOWN(token->tag), names->count);
-        token->tag = names->names[number];
-    }
+Status label_names_apply(const LabelNames *names, const char *path, size_t line, Slice *label) {
+    bool is_negative = slice_starts_with(*label, "-");
+    int number;
+    if (!number_parse_whole(slice_between(*label, is_negative, label->size), &number))
+        return TAGLINE_OK;
+    if (is_negative || (size_t)number >= names->count)
+        return fail_at(path, line,
+                       "label %.*s has no name, as --label-names gives %zu; list them all, from number 0",
+                       SHOWN(*label), names->count);
+    *label = names->names[number];
     return TAGLINE_OK;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/arena.h"
-#include "text/document.h"
 
 typedef struct {
     Slice *names;
@@ -13,5 +12,5 @@ typedef struct {
  * brackets and quotes that Python prints around it. */
 Status label_names_read(const char *option, Arena *arena, LabelNames *names);
 
-/* Gives the sentence's numbered tags their names. */
-Status label_names_apply(const LabelNames *names, const char *path, Sentence *sentence);
+/* Gives a label that is a number its name. */
+Status label_names_apply(const LabelNames *names, const char *path, size_t line, Slice *label);

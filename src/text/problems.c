@@ -10,7 +10,8 @@ static const struct {
     [PROBLEM_CUT_SPAN] = {"cut_span", "a span's tags cross a sentence end; it is cut in two"},
     [PROBLEM_CROSSES_SENTENCES] = {"crosses_sentences",
                                    "a span crosses a sentence end; the sentences are joined"},
-    [PROBLEM_BLANK_SPAN] = {"blank_span", "a span covers nothing but spaces; it is left out"},
+    [PROBLEM_BLANK_SPAN] = {"blank_span",
+                            "a span has no label, or covers nothing but spaces; it is left out"},
     [PROBLEM_SPLIT_TOKEN] = {"split_token", "a span's edge is inside a token; the token is split"},
     [PROBLEM_BLANK_TOKEN] = {"blank_token", "a token is empty or nothing but spaces; it is left out"},
     [PROBLEM_TITLE] = {"title", "a line above the rows is read as a title; it is left out"},
@@ -19,6 +20,7 @@ static const struct {
          "a record's tokens do not spell its text; the one that is not labelled is left out"},
     [PROBLEM_REJECTED] = {"rejected", "a record was cancelled, rejected or ignored; it is left out"},
     [PROBLEM_UNANNOTATED] = {"unannotated", "a record has not been annotated; it is left out"},
+    [PROBLEM_UNTOUCHED_COPY] = {"untouched_copy", "a copy of another record has no spans; it is left out"},
     [PROBLEM_OTHER_ANNOTATIONS] =
         {"other_annotations", "a record has several annotations; the ground truth is kept, else the newest"},
     [PROBLEM_SKIPPED] = {"skipped", "a bad record is skipped"},

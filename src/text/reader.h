@@ -55,9 +55,10 @@ typedef struct {
 
 typedef struct FormatReader FormatReader;
 
-/* Callers may look at `format`. The rest is for the formats. */
+/* Callers may look at the first two members. The rest is for the formats. */
 typedef struct {
-    Format format; /* never FORMAT_BY_NAME */
+    Format format;           /* never FORMAT_BY_NAME */
+    const char *label_field; /* once read: the CoNLL-U fields that gave the tags, or NULL */
     ReadJob job;
     const char *path;
     Input *input;
@@ -77,7 +78,7 @@ Status reader_next(Reader *reader, Arena *arena, Document *document, bool *done)
 /* Accepts a zeroed Reader. */
 void reader_close(Reader *reader);
 
-/* Gives the unsplit records their sentences. Does nothing if there are none. */
+/* Gives the unsplit records their sentences, and drops any sentence whose record has given it up. */
 Status document_split(Document *document, const Tokeniser *tokeniser, Arena *arena);
 
 /* Appends the part of a joined tag, such as NOUN+Number=Sing, that came from label column `index`. */

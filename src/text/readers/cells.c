@@ -77,11 +77,18 @@ int cells_filled(const Cells *cells) {
     return filled;
 }
 
+static bool is_figure_with_comma(Slice text) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!strchr("0123456789,.", text.data[i]))
+            return false;
+    return slice_has(text, ',');
+}
+
 Slice cells_unquote(Cells *cells, Slice cell) {
     if (cell.size < 3 || cell.data[0] != '"' || cell.data[cell.size - 1] != '"')
         return cell;
     Slice inner = slice_between(cell, 1, cell.size - 1);
-    if (!slice_has(inner, '"') && !slice_has(inner, ','))
+    if (!slice_has(inner, '"') && !is_figure_with_comma(inner))
         return cell;
     cells->unquoted.size = 0;
     for (size_t at = 0; at < inner.size; at++) {

@@ -98,23 +98,32 @@ Status columns_choose_labels(const Reader *reader, Slice value, const Cells *hea
 }
 
 /* Parts are joined by '+'. In all but the last, a backslash goes before a '+' or a backslash. */
-Slice columns_join(const Cells *cells, const LabelColumns *labels, Buffer *room) {
+Slice tag_join(const Slice *parts, int count, Buffer *room) {
+    if (count == 1)
+        return parts[0];
     room->size = 0;
-    for (int i = 0;; i++) {
-        Slice part = unicode_trim(cells_at(cells, labels->at[i]));
-        if (part.size == 0 || labels->count == 1)
-            return part;
-        if (i + 1 == labels->count) {
-            buffer_add_slice(room, part);
-            return buffer_slice(room);
-        }
-        for (size_t at = 0; at < part.size; at++) {
-            if (part.data[at] == '+' || part.data[at] == '\\')
+    for (int i = 0; i < count; i++) {
+        bool is_last = i + 1 == count;
+        for (size_t at = 0; at < parts[i].size; at++) {
+            char byte = parts[i].data[at];
+            if (!is_last && (byte == '+' || byte == '\\'))
                 buffer_add_char(room, '\\');
-            buffer_add_char(room, part.data[at]);
+            buffer_add_char(room, byte);
         }
-        buffer_add_char(room, '+');
+        if (!is_last)
+            buffer_add_char(room, '+');
     }
+    return buffer_slice(room);
+}
+
+Slice columns_join(const Cells *cells, const LabelColumns *labels, Buffer *room) {
+    Slice parts[MOST_LABEL_COLUMNS];
+    for (int i = 0; i < labels->count; i++) {
+        parts[i] = unicode_trim(cells_at(cells, labels->at[i]));
+        if (parts[i].size == 0)
+            return parts[i];
+    }
+    return tag_join(parts, labels->count, room);
 }
 
 void joined_tag_add_part(Slice tag, int index, int count, Buffer *out) {

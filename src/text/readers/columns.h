@@ -23,5 +23,8 @@ Status column_choose(const Reader *reader, const char *option, Slice value, cons
 Status columns_choose_labels(const Reader *reader, Slice value, const Cells *header, int width,
                              LabelColumns *labels);
 
+/* Joins the parts of a tag in `room`, unless there is only one. */
+Slice tag_join(const Slice *parts, int count, Buffer *room);
+
 /* A row's tag, which may live in `room`. It is empty if any of its parts is. */
 Slice columns_join(const Cells *cells, const LabelColumns *labels, Buffer *room);

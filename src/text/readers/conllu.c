@@ -3,13 +3,16 @@
 #include "text/readers/columns.h"
 #include "text/readers/rows.h"
 
-enum { FIELD_COUNT = 10 };
+enum { UPOS = 3, MISC = 9, FIELD_COUNT = 10 };
+static const char ATTRIBUTE_PREFIX[] = "misc:";
 static const Dialect TABS = {.separator = '\t'};
 
 typedef struct {
     RowReader rows;
     int word;
     LabelColumns labels;
+    const char *attribute; /* of MISC, that holds the tags instead; or NULL */
+    bool has_seen_word, has_attribute;
 
     /* The spacing of the text, from which a tokeniser learns. */
     Buffer range;         /* the form of the multiword token that is being read */
@@ -29,9 +32,33 @@ static bool is_newdoc(Slice comment) {
     return slice_starts_with(rest, "newdoc");
 }
 
+/* Its data is NULL if MISC has no such attribute. */
+static Slice attribute_value(const Cells *cells, const char *name) {
+    for (Slice rest = cells_at(cells, MISC); rest.data;) {
+        Slice value = slice_cut(&rest, '|');
+        if (slice_is(slice_cut(&value, '='), name))
+            return value;
+    }
+    return (Slice){0};
+}
+
 static bool lacks_space_after(const Cells *cells) {
-    Slice misc = cells_at(cells, FIELD_COUNT - 1);
-    return misc.size && memmem(misc.data, misc.size, "SpaceAfter=No", strlen("SpaceAfter=No"));
+    return slice_is(attribute_value(cells, "SpaceAfter"), "No");
+}
+
+/* Span tags are written to MISC as NE=, and are read from there if the first word has no part of speech. */
+static Slice read_tag(Reader *reader, Conllu *conllu, const Cells *cells) {
+    if (!conllu->has_seen_word && !reader->job.options->label && slice_is(cells_at(cells, UPOS), "_") &&
+        attribute_value(cells, "NE").data) {
+        conllu->attribute = "NE";
+        reader->label_field = NULL;
+    }
+    conllu->has_seen_word = true;
+    if (!conllu->attribute)
+        return columns_join(cells, &conllu->labels, &conllu->rows.joined_tag);
+    Slice value = attribute_value(cells, conllu->attribute);
+    conllu->has_attribute |= value.data != NULL;
+    return value.data ? value : slice_of("O");
 }
 
 /* Whether a row touches the one before it. The words of a range touch if they spell it, as "do" and "n't"
@@ -85,7 +112,7 @@ static Status parse_word(Reader *reader, Slice line, ParsedRow *row) {
     row->is_attached = reader->job.needs_labels && note_spacing(conllu, cells, number);
     row->word = cells_at(cells, conllu->word);
     if (reader->job.needs_labels)
-        row->tag = columns_join(cells, &conllu->labels, &conllu->rows.joined_tag);
+        row->tag = read_tag(reader, conllu, cells);
     if (row->word.size == 0 || (reader->job.needs_labels && row->tag.size == 0))
         return fail_at(reader->path, at, "a field is empty; write its value, or _ for none");
     return TAGLINE_OK;
@@ -110,8 +137,15 @@ static Status start(Reader *reader, Conllu *conllu) {
                     slice_of("id form lemma upos xpos feats head deprel deps misc")));
     TRY(column_choose(reader, "--word", slice_of(options->word ? options->word : "form"), names, FIELD_COUNT,
                       &conllu->word));
-    return columns_choose_labels(reader, slice_of(conllu_label(options)), names, FIELD_COUNT,
-                                 &conllu->labels);
+    if (!reader->job.needs_labels)
+        return TAGLINE_OK;
+    const char *label = conllu_label(options);
+    if (slice_starts_with(slice_of(label), ATTRIBUTE_PREFIX)) {
+        conllu->attribute = label + strlen(ATTRIBUTE_PREFIX);
+        return TAGLINE_OK;
+    }
+    reader->label_field = label;
+    return columns_choose_labels(reader, slice_of(label), names, FIELD_COUNT, &conllu->labels);
 }
 
 static Status next(Reader *reader, Arena *arena, Document *document, bool *done) {
@@ -119,8 +153,11 @@ static Status next(Reader *reader, Arena *arena, Document *document, bool *done)
     if (!conllu->rows.parse)
         TRY(start(reader, conllu));
     document->separator = TABS.separator;
-    document->label_columns = conllu->labels;
-    return rows_next(reader, arena, document, done);
+    TRY(rows_next(reader, arena, document, done));
+    if (*done && conllu->attribute && !conllu->has_attribute)
+        return fail_at(reader->path, 0, "no word has %.60s= in its MISC field; check --label",
+                       conllu->attribute);
+    return TAGLINE_OK;
 }
 
 static void close_conllu(void *state) {

@@ -18,7 +18,7 @@ Status draft_check(const Draft *draft, const Reader *reader) {
 void draft_skip(Draft *draft) {
     draft->record = (Record){.line = draft->record.line, .is_skipped = true};
     draft->tokens.size = draft->spans.size = draft->attached.size = 0;
-    draft->other_keys = (Place){0};
+    draft->other_keys = draft->id = (Place){0};
     draft->has_text = false;
     DraftRow *rows = BUFFER_ITEMS(&draft->rows, DraftRow);
     for (size_t i = 0; i < BUFFER_COUNT(&draft->rows, DraftRow); i++)
@@ -58,6 +58,7 @@ static void take_record(Gatherer *gatherer, Slice bytes, Arena *arena) {
     Record record = draft->record;
     record.text = draft->has_text ? place_in(bytes, draft->text) : (Slice){0};
     record.other_keys = place_in(bytes, draft->other_keys);
+    record.id = place_in(bytes, draft->id);
     record.first_sentence = BUFFER_COUNT(&gatherer->sentences, Sentence);
     record.sentence_count = draft->tokens.size > 0;
     if (record.sentence_count)

@@ -34,7 +34,7 @@ typedef struct {
     Buffer tokens, rows, spans; /* DraftToken[] of one sentence, DraftRow[], DraftSpan[] */
     Buffer attached;            /* size_t[]: the tokens with no space before them */
     Record record;              /* its line and flags; the line is 0 if there are only rows */
-    Place text, other_keys;
+    Place text, other_keys, id;
     bool has_text;
     Standing standing;
 } Draft;

@@ -42,16 +42,19 @@ static int commonest(Buffer *buffer) {
 static Status measure_rows(Search *search) {
     Buffer widths = {0}, filled = {0};
     size_t span_tags = 0;
+    bool has_prefix = false;
     Status status = TAGLINE_OK;
     for (size_t i = search->first; i < sample_count(&search->sample) && status == TAGLINE_OK; i++) {
         status = split(search, i);
         if (status == TAGLINE_OK && sample_counts(&search->sample, i) && cells_count(search->cells)) {
             BUFFER_PUSH(&widths, int, cells_count(search->cells));
             BUFFER_PUSH(&filled, int, cells_filled(search->cells));
-            span_tags += tag_looks_like_span(cells_last(search->cells));
+            Slice last = cells_last(search->cells);
+            span_tags += tag_looks_like_span(last);
+            has_prefix |= last.size > 1 && tag_looks_like_span(last);
         }
     }
-    search->layout->has_span_tags = 2 * span_tags > BUFFER_COUNT(&widths, int);
+    search->layout->has_span_tags = has_prefix && 2 * span_tags > BUFFER_COUNT(&widths, int);
     search->layout->width = commonest(&widths);
     search->layout->filled = commonest(&filled);
     if (widths.failed || filled.failed)

@@ -43,7 +43,8 @@ static bool is_comment(const Table *table) {
         return cells_count(cells) != layout->width ||
                (!table->rows.is_in_sentence && layout->sequence != 0 && !layout->header_line);
     if (cells_count(cells) == layout->width) {
-        bool ends_oddly = layout->has_span_tags && !tag_looks_like_span(cells_last(cells));
+        bool ends_oddly = layout->has_span_tags && (first.size == 1 || slice_has(first, ' ')) &&
+                          !tag_looks_like_span(cells_last(cells));
         return !table->rows.is_in_sentence &&
                (ends_oddly || (first.size == 1 && slice_is(cells_at(cells, 2), "=")));
     }

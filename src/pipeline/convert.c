@@ -1,0 +1,128 @@
+#include "pipeline/convert.h"
+
+#include "pipeline/plan.h"
+#include "text/corpus.h"
+#include "text/print.h"
+
+enum { BYTES_PER_WRITE = 64 << 10 };
+
+typedef struct {
+    const ConvertJob *job;
+    Corpus corpus;
+    TagSet tags;
+    Writer writer;
+    Format to;
+    bool marks_documents; /* some document is more than a sentence, so each needs its mark */
+    Output output;
+    Arena scratch; /* for one document */
+    Buffer out, shown;
+} Converter;
+
+static Status check_job(const ConvertJob *job, const Corpus *corpus) {
+    if (corpus->scheme == SCHEME_PLAIN && job->scheme != SCHEME_PLAIN)
+        return fail_at(
+            job->path, 0,
+            "its tags do not mark spans, so they have no scheme; leave out --scheme, or give --tags spans");
+    if ((size_t)job->fold.count > corpus->document_count)
+        return fail_at(job->path, 0, "%zu document%s cannot fill %d folds; ask for fewer",
+                       corpus->document_count, corpus->document_count == 1 ? "" : "s", job->fold.count);
+    return TAGLINE_OK;
+}
+
+static Status prepare(Converter *converter) {
+    const ConvertJob *job = converter->job;
+    Corpus *corpus = &converter->corpus;
+    TRY(check_job(job, corpus));
+    converter->to = job->to == FORMAT_BY_NAME ? usual_format(corpus->format) : job->to;
+    if (corpus->scheme != SCHEME_PLAIN)
+        converter->tags.scheme = job->scheme == SCHEME_PLAIN ? SCHEME_IOB2 : job->scheme;
+    converter->tags.labels = corpus->labels.strings;
+    for (size_t d = 0; d < corpus->document_count; d++)
+        converter->marks_documents |=
+            corpus->documents[d].is_marked || corpus->documents[d].sentence_count > 1;
+    if (corpus->format == FORMAT_CONLLU)
+        listener_warn(job->listener,
+                      "%s: only the words and their tags are written, and not the other fields", job->path);
+    converter->writer = (Writer){.tags = &converter->tags, .lacks_confidences = true};
+    TRY(writer_name_tags(&converter->writer, &corpus->arena));
+    return converter->to == FORMAT_CONLLU ? writer_choose_fields(&converter->writer, corpus->label_field)
+                                          : TAGLINE_OK;
+}
+
+static Status answers_to_paths(Converter *converter, Document *document) {
+    for (size_t s = 0; s < document->sentence_count; s++) {
+        Sentence *sentence = &document->sentences[s];
+        Path *path = ARENA_ZEROS(&converter->scratch, Path, 1);
+        int32_t *ids = ARENA_ARRAY(&converter->scratch, int32_t, sentence->token_count);
+        if (!path || !ids)
+            return fail_memory();
+        tagset_encode(&converter->tags, sentence, path->tags = ids);
+        sentence->paths = path;
+        sentence->path_count = 1;
+    }
+    return TAGLINE_OK;
+}
+
+/* What was left out has been reported, and is not written. */
+static void drop_skipped_records(Document *document) {
+    size_t kept = 0;
+    for (size_t r = 0; r < document->record_count; r++)
+        if (!document->records[r].is_skipped)
+            document->records[kept++] = document->records[r];
+    document->record_count = kept;
+}
+
+static Status write_document(Converter *converter, Document *document, size_t number) {
+    Buffer *out = &converter->out;
+    drop_skipped_records(document);
+    TRY(answers_to_paths(converter, document));
+    if (converter->to == FORMAT_JSONL) {
+        char key[48];
+        Slice member = {key, (size_t)snprintf(key, sizeof key, "\"document\": %zu", number)};
+        for (size_t r = 0; r < document->record_count; r++)
+            if (!document->records[r].text.data)
+                document->records[r].other_keys = member;
+        return write_jsonl(&converter->writer, document, &converter->scratch, out);
+    }
+    bool is_conllu = converter->to == FORMAT_CONLLU;
+    if (converter->marks_documents)
+        buffer_add_string(out, is_conllu ? "# newdoc\n" : "-DOCSTART-\tO\n\n");
+    return (is_conllu ? write_conllu : write_columns)(&converter->writer, document, &converter->scratch, out);
+}
+
+static Status flush(Converter *converter) {
+    if (!converter->output.to.is_terminal)
+        return output_drain(&converter->output, &converter->out);
+    TRY(buffer_status(&converter->out));
+    print_for_terminal(&converter->shown, buffer_slice(&converter->out));
+    converter->out.size = 0;
+    return output_drain(&converter->output, &converter->shown);
+}
+
+static Status convert(Converter *converter) {
+    const ConvertJob *job = converter->job;
+    Corpus *corpus = &converter->corpus;
+    TRY(corpus_read(&job->path, 1, &job->read, NULL, job->listener, corpus));
+    TRY(prepare(converter));
+    for (size_t d = 0; d < corpus->document_count; d++) {
+        if (job->fold.count &&
+            (d % (size_t)job->fold.count == (size_t)job->fold.index) == job->fold.is_inverted)
+            continue;
+        arena_reset(&converter->scratch);
+        TRY(write_document(converter, &corpus->documents[d], d + 1));
+        if (converter->out.size >= BYTES_PER_WRITE)
+            TRY(flush(converter));
+    }
+    return flush(converter);
+}
+
+Status convert_run(const ConvertJob *job) {
+    Converter converter = {.job = job};
+    TRY(output_open(&converter.output, job->output));
+    Status status = output_close(&converter.output, convert(&converter));
+    corpus_free(&converter.corpus);
+    arena_free(&converter.scratch);
+    buffer_free(&converter.out);
+    buffer_free(&converter.shown);
+    return status;
+}

@@ -1,0 +1,51 @@
+/* Makes sense of one JSON record, as tagline, Hugging Face, doccano, Prodigy or Label Studio writes it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "text/readers/draft.h"
+
+/* Keeps its buffers from one record to the next. */
+typedef struct {
+    const Reader *reader;
+    Draft *draft;
+    size_t line;
+    json_t *object;
+
+    const json_t *words;                      /* the member that gave the tokens, or NULL */
+    const json_t *labels[MOST_LABEL_COLUMNS]; /* those that gave the answers */
+    int label_count;
+    bool is_left_out; /* rejected, or never annotated */
+
+    Buffer joined_tag, marks, places;
+} JsonRecord;
+
+/* Fills the draft's text, tokens and answers. */
+Status json_record_read(JsonRecord *record);
+void json_record_free(JsonRecord *record);
+
+static inline void json_record_note(const JsonRecord *record, ProblemKind kind) {
+    problems_add(record->reader->job.problems, kind, record->reader->path, record->line);
+}
+
+#define fail_record(record, ...) fail_at((record)->reader->path, (record)->line, __VA_ARGS__)
+
+/* Empty if it is not a string. */
+static inline Slice json_slice(const json_t *string) {
+    return (Slice){json_is_string(string) ? json_string_value(string) : "", json_string_length(string)};
+}
+
+/* The first member with one of these keys, which end with NULL, that is not null. */
+json_t *json_first_of(const json_t *object, const char *const *keys);
+
+/* A label as text. A number is printed into `room`, and is refused unless the options give it a meaning. */
+enum { NUMBER_ROOM = 24 };
+Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBER_ROOM], Slice *label);
+
+/* Spans of characters */
+
+/* Whether it has the form of a span, or of a Label Studio annotation. */
+bool json_is_span(const json_t *item);
+
+/* Gives the draft, which has its text, the spans of `list`. That may be NULL. */
+Status json_spans_read(JsonRecord *record, const json_t *list);
