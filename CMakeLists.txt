@@ -40,7 +40,6 @@ tagline_add_kernels(tagline_core)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(tagline ${command_sources})
 target_link_libraries(tagline PRIVATE tagline_core)
-target_link_options(tagline PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 
 if(TAGLINE_TESTS)
   enable_testing()
