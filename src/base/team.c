@@ -28,7 +28,7 @@ const Team SOLO = {.size = 1};
 static void await_round_after(Barrier *barrier, int round) {
     double deadline = clock_seconds() + SPIN_SECONDS;
     while (barrier->round == round && clock_seconds() < deadline)
-        continue;
+        sched_yield(); /* on a busy machine, the thread that is awaited may need this core */
     if (barrier->round != round)
         return;
     pthread_mutex_lock(&barrier->lock);
