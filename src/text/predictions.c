@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "text/input.h"
+#include "text/readers/cells.h"
 
 /* All that matters of a line. */
 typedef struct {
@@ -18,10 +19,6 @@ typedef struct {
     Buffer tokens[COLUMN_COUNT]; /* Token[] of the open sentence, whose tags are filled in at its end */
 } Parser;
 
-static bool is_blank(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
 static void add_field(Fields *fields, Slice field) {
     if (fields->count++ == 0)
         fields->first = field;
@@ -33,7 +30,7 @@ static Fields split_at_blanks(Slice line) {
     Fields fields = {0};
     for (size_t at = 0; at < line.size; at++) {
         size_t start = at;
-        while (at < line.size && !is_blank(line.data[at]))
+        while (at < line.size && !is_space_or_tab(line.data[at]))
             at++;
         if (at > start)
             add_field(&fields, slice_between(line, start, at));
@@ -47,7 +44,7 @@ static Fields split_at(Slice line, Slice delimiter) {
     for (size_t at = 0; at < line.size;) {
         const char *next = memmem(line.data + at, line.size - at, delimiter.data, delimiter.size);
         size_t end = next ? (size_t)(next - line.data) : line.size;
-        Slice field = unicode_trim(slice_between(line, at, end));
+        Slice field = without_padding(slice_between(line, at, end));
         bool is_quoted = field.size > 2 && field.data[0] == '"' && field.data[field.size - 1] == '"';
         add_field(&fields, is_quoted ? slice_between(field, 1, field.size - 1) : field);
         if (field.size)
@@ -170,7 +167,7 @@ static Status check_width(Parser *parser, Slice line, const Fields *fields) {
                !is_known_tag(parser, fields->tags[COLUMN_FOUND])) {
         return fail_at(path, parser->line,
                        "this row has %zu column%s, but line %zu has %zu; each must end in a gold and a "
-                       "predicted tag",
+                       "predicted tag, and a title must start with '# '",
                        fields->count, fields->count == 1 ? "" : "s", parser->width_line, parser->width);
     }
     return TAGLINE_OK;
