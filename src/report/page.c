@@ -47,7 +47,8 @@ static const char STYLE[] =
     "mark small { margin-inline-start: .5em; font-size: .7em; font-weight: 700 } del { font-weight: 400 }\n"
     ".missed { --tint: var(--blue) } .confused { --tint: var(--amber) }\n"
     ".spurious { --tint: var(--red); border-bottom-style: dashed }\n"
-    ".right { background: none; border-bottom-color: var(--rule) } .right small { color: var(--faint) }\n"
+    ".right { --tint: 152 162 179; background: none; border-width: 1px }\n"
+    ".right small { color: var(--faint) } small { white-space: nowrap }\n"
     ".edges { display: inline-grid; vertical-align: middle; margin: 2px 0; padding: .1em .4em;\n"
     "  border: 1px solid var(--rule); border-radius: 6px }\n"
     "</style>\n";

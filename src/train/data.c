@@ -2,36 +2,24 @@
 
 #include <xxhash.h>
 
+#include "text/blocks.h"
+
 enum { HELD_OUT_OF = 10 };
 
-/* Adds sentences first .. end of a document, if there are any. Only a whole document keeps its records. */
+/* Adds sentences first .. end of a document, if there are any. */
 static void add_part(Split *split, const Document *document, size_t first, size_t end) {
     if (first == end)
         return;
-    Document part = {
-        .sentences = document->sentences + first, .sentence_count = end - first, .path = document->path};
-    split->documents[split->size.documents++] =
-        part.sentence_count == document->sentence_count ? *document : part;
+    Document part = document_part(document, first, end);
+    split->documents[split->size.documents++] = part;
     split->size.sentences += part.sentence_count;
     for (size_t i = 0; i < part.sentence_count; i++)
         split->size.tokens += part.sentences[i].token_count;
 }
 
 static Status cut_into_blocks(Corpus *corpus, Split *split) {
-    size_t most = corpus->document_count + 2 * corpus->token_count / BLOCK_TOKENS;
-    *split = (Split){.documents = ARENA_ARRAY(&corpus->arena, Document, most)};
-    TRY(arena_status(&corpus->arena));
-    for (const Document *document = corpus->documents; document < corpus->documents + corpus->document_count;
-         document++) {
-        size_t first = 0, block_tokens = 0;
-        for (size_t i = 0; i < document->sentence_count; i++)
-            if (starts_new_block(&block_tokens, document->sentences[i].token_count)) {
-                add_part(split, document, first, i);
-                first = i;
-            }
-        add_part(split, document, first, document->sentence_count);
-    }
-    return TAGLINE_OK;
+    *split = (Split){.size = {.sentences = corpus->sentence_count, .tokens = corpus->token_count}};
+    return corpus_blocks(corpus, &split->documents, &split->size.documents);
 }
 
 Status data_split(TrainingData *data, bool hold_out) {

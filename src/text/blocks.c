@@ -1,0 +1,27 @@
+#include "text/blocks.h"
+
+Document document_part(const Document *document, size_t first, size_t end) {
+    if (end - first == document->sentence_count)
+        return *document;
+    return (Document){
+        .sentences = document->sentences + first, .sentence_count = end - first, .path = document->path};
+}
+
+Status corpus_blocks(Corpus *corpus, Document **blocks, size_t *count) {
+    /* Two blocks in a row hold more than BLOCK_TOKENS. */
+    size_t most = corpus->document_count + 2 * corpus->token_count / BLOCK_TOKENS;
+    *blocks = ARENA_ARRAY(&corpus->arena, Document, most);
+    *count = 0;
+    TRY(arena_status(&corpus->arena));
+    for (size_t d = 0; d < corpus->document_count; d++) {
+        const Document *document = &corpus->documents[d];
+        size_t first = 0, block_tokens = 0;
+        for (size_t s = 0; s < document->sentence_count; s++)
+            if (starts_new_block(&block_tokens, document->sentences[s].token_count) && s > 0) {
+                (*blocks)[(*count)++] = document_part(document, first, s);
+                first = s;
+            }
+        (*blocks)[(*count)++] = document_part(document, first, document->sentence_count);
+    }
+    return TAGLINE_OK;
+}
