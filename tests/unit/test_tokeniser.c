@@ -127,6 +127,23 @@ static void unspaced_scripts_follow_the_data(void **state) {
     expect_after("パン を 食べる", "コーヒーを食べる", "コーヒー を 食べる");
 }
 
+static void rows_are_found_only_in_a_long_text_without_line_ends(void **state) {
+    (void)state;
+    Tokeniser tokeniser = learn("Oslo 12 7|Lima 9 4|Paris 8 1", 3);
+    Buffer text = {0}, wanted = {0};
+    for (int row = 0; row < 40; row++) {
+        buffer_add_string(&text, "Kyiv 11 5 ");
+        buffer_add_string(&wanted, row ? " | Kyiv 11 5" : "Kyiv 11 5");
+    }
+    buffer_add_char(&text, '\0');
+    buffer_add_char(&wanted, '\0');
+    expect(&tokeniser, text.data, wanted.data);
+    expect(&tokeniser, "Kyiv 11 5 Rome 3 2", "Kyiv 11 5 Rome 3 2");
+    buffer_free(&text);
+    buffer_free(&wanted);
+    tokeniser_free(&tokeniser);
+}
+
 static void one_occurrence_teaches_nothing(void **state) {
     (void)state;
     Tokeniser tokeniser = learn("Secretname. said qq~zz is n't a well-known 北京大学 .", 1);
@@ -200,6 +217,7 @@ int main(void) {
         cmocka_unit_test(hyphens_follow_the_data),
         cmocka_unit_test(abbreviations_follow_the_data),
         cmocka_unit_test(unspaced_scripts_follow_the_data),
+        cmocka_unit_test(rows_are_found_only_in_a_long_text_without_line_ends),
         cmocka_unit_test(one_occurrence_teaches_nothing),
         cmocka_unit_test(no_text_is_lost_and_composition_makes_no_difference),
         cmocka_unit_test(repetition_takes_linear_time),

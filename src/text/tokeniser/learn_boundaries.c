@@ -3,7 +3,12 @@
 #include "text/tokeniser/sentences.h"
 
 /* Between two tokens of a column file there may have been a space, and then the cut teaches nothing. */
-enum { DOUBTFUL_WEIGHT = 1, FULL_WEIGHT = 3 };
+enum { DOUBTFUL_WEIGHT = 1, FULL_WEIGHT = 4 };
+
+/* Ending a sentence by mistake may cut a name in two, which is worse than missing the end of a heading. */
+enum { FALSE_END_WEIGHT = 2 };
+
+static const Atom NO_ATOM = {.kind = ATOM_NONE, .casing = CASE_NONE};
 
 /* Later examples are passed over: these take 250 MB, and hold all but the rarest conventions. */
 enum { MOST_EXAMPLES = 1 << 20 };
@@ -125,7 +130,7 @@ static void add_reading(const Window *window, bool space_before, bool space_afte
     BUFFER_PUSH(window->examples, Example, example);
     /* A text may end where a sentence does. */
     if (at->right.kind == ATOM_SYMBOL && window->after.starts_sentence && at->after.kind != ATOM_NONE) {
-        example.at.after = (Atom){.kind = ATOM_NONE, .casing = CASE_NONE};
+        example.at.after = NO_ATOM;
         BUFFER_PUSH(window->examples, Example, example);
     }
 }
@@ -155,7 +160,7 @@ static void slide(Window *window, SeenAtom next) {
 }
 
 static void add_token_examples(const SeenToken *tokens, size_t count, Buffer *examples) {
-    SeenAtom none = {.atom = {.kind = ATOM_NONE, .casing = CASE_NONE}, .gap = GAP_SPACE};
+    SeenAtom none = {.atom = NO_ATOM, .gap = GAP_SPACE};
     Window window = {none, none, none, none, 0, examples};
     for (size_t t = 0; t < count; t++) {
         const char *end = tokens[t].word.data + tokens[t].word.size;
@@ -173,37 +178,57 @@ static void add_token_examples(const SeenToken *tokens, size_t count, Buffer *ex
     slide(&window, none);
 }
 
-static void add_sentence_examples(const SeenToken *tokens, size_t count, Buffer *examples) {
+static Atom first_atom(const SeenToken *token) {
+    Atom atom = atom_at(token->word.data, token->word.data + token->word.size);
+    atom.after_space = token->gap == GAP_SPACE || token->starts_sentence;
+    return atom;
+}
+
+/* Moves the boundary from the start of a token to its end. */
+static void pass_token(Boundary *at, const SeenToken *token) {
+    at->is_continued = false;
+    for (bool is_first = true; at->right.kind != ATOM_NONE; is_first = false) {
+        at->before = at->left;
+        at->left = at->right;
+        at->right = atom_after(&at->left, token->word.data + token->word.size);
+        at->is_continued = !is_first;
+    }
+}
+
+static void add_sentence_examples(const SeenToken *tokens, size_t count, Buffer *stops, Buffer *headings) {
     SentenceEnd state = {0};
-    for (size_t t = 0; t < count && BUFFER_COUNT(examples, Example) < MOST_EXAMPLES; t++) {
-        const char *end = tokens[t].word.data + tokens[t].word.size;
-        Atom before, last = atom_at(tokens[t].word.data, end);
-        last.after_space = tokens[t].gap == GAP_SPACE || tokens[t].starts_sentence;
-        if (state.is_at_stop && !sentence_end_is_closer(&state, &last)) {
-            state.stop.right = last;
-            BUFFER_PUSH(examples, Example,
-                        {.at = state.stop, .place = t, .weight = 1, .truth = tokens[t].starts_sentence});
+    Boundary at = {.before = NO_ATOM, .left = NO_ATOM};
+    for (size_t t = 0; t < count && (stops->size + headings->size) / sizeof(Example) < MOST_EXAMPLES; t++) {
+        bool truth = tokens[t].starts_sentence;
+        at.right = first_atom(&tokens[t]);
+        if (state.is_at_stop && !sentence_end_is_closer(&state, &at.right)) {
+            state.stop.right = at.right;
+            BUFFER_PUSH(stops, Example, {.at = state.stop, .place = t, .weight = 1, .truth = truth});
+        } else if (!state.is_at_stop && t > 0 && tokens[t].gap != GAP_NONE && may_follow_heading(&at.right)) {
+            at.after = atom_after(&at.right, tokens[t].word.data + tokens[t].word.size);
+            if (at.after.kind == ATOM_NONE && t + 1 < count)
+                at.after = first_atom(&tokens[t + 1]);
+            BUFFER_PUSH(headings, Example,
+                        {.at = at, .place = t, .weight = truth ? 1 : FALSE_END_WEIGHT, .truth = truth});
         }
-        if (tokens[t].starts_sentence)
+        if (truth)
             state = (SentenceEnd){0};
-        bool is_continued = false;
-        for (Atom next; next = atom_after(&last, end), next.kind != ATOM_NONE; last = next) {
-            before = last;
-            is_continued = true;
-        }
-        sentence_end_pass(&state, is_continued ? &before : NULL, &last);
+        pass_token(&at, &tokens[t]);
+        sentence_end_pass(&state, at.is_continued ? &at.before : NULL, &at.left);
     }
 }
 
 Status learn_boundaries(const SeenToken *tokens, size_t count, Counter *rules) {
-    Buffer examples = {0};
-    add_token_examples(tokens, count, &examples);
-    Status status = learn_question(&JOINS_TOKEN, &examples, rules);
-    if (status == TAGLINE_OK) {
-        examples.size = 0;
-        add_sentence_examples(tokens, count, &examples);
-        status = learn_question(&ENDS_SENTENCE, &examples, rules);
-    }
-    buffer_free(&examples);
+    Buffer joins = {0}, stops = {0}, headings = {0};
+    add_token_examples(tokens, count, &joins);
+    Status status = learn_question(&JOINS_TOKEN, &joins, rules);
+    buffer_free(&joins);
+    add_sentence_examples(tokens, count, &stops, &headings);
+    if (status == TAGLINE_OK)
+        status = learn_question(&ENDS_SENTENCE, &stops, rules);
+    if (status == TAGLINE_OK)
+        status = learn_question(&ENDS_HEADING, &headings, rules);
+    buffer_free(&stops);
+    buffer_free(&headings);
     return status;
 }

@@ -49,7 +49,7 @@ static void describe(Key *key, const Atom *atom, Detail detail) {
         key_add_text(key, atom->text);
     } else if (detail == SHAPE) {
         key_add(key, (int)atom->casing);
-        key_add(key, '0' + (int)MIN(atom->length, atom->kind == ATOM_NUMBER ? 5 : 2));
+        key_add(key, '0' + (int)MIN(atom->length, atom->kind == ATOM_NUMBER ? 5 : 3));
     }
 }
 
@@ -178,6 +178,28 @@ static void make_sentence_key(const Boundary *at, int level, bool answer, Key *k
 }
 
 const Question ENDS_SENTENCE = {2, ends_by_default, make_sentence_key};
+
+static bool never(const Boundary *at) {
+    (void)at;
+    return false;
+}
+
+static void make_heading_key(const Boundary *at, int level, bool answer, Key *key) {
+    static const Detail LEVELS[][4] = {
+        {UNSEEN, SHAPE, SHAPE, UNSEEN},      {SHAPE, SHAPE, SHAPE, SHAPE},
+        {UNSEEN, SHAPE, SPELLING, UNSEEN},   {SPELLING, SHAPE, SHAPE, UNSEEN},
+        {UNSEEN, SPELLING, SHAPE, UNSEEN},   {UNSEEN, SHAPE, SHAPE, SPELLING},
+        {SPELLING, SPELLING, SHAPE, UNSEEN},
+    };
+    start_level(key, RULE_HEADING, level, answer);
+    key_add(key, at->is_continued ? '&' : '^');
+    describe(key, &at->before, LEVELS[level][0]);
+    describe(key, &at->left, LEVELS[level][1]);
+    describe(key, &at->right, LEVELS[level][2]);
+    describe(key, &at->after, LEVELS[level][3]);
+}
+
+const Question ENDS_HEADING = {7, never, make_heading_key};
 
 bool rules_answer(const StringTable *rules, const Question *question, const Boundary *at, int levels) {
     bool answer = question->by_default(at);

@@ -14,6 +14,7 @@ enum { LONGEST_RULE_WORD = 24, KEY_CAPACITY = 256 };
 typedef enum {
     RULE_BOUNDARY = 'B',   /* flips whether two atoms are in one token */
     RULE_SENTENCE = 'S',   /* flips whether a sentence ends */
+    RULE_HEADING = 'H',    /* flips whether one ends without a stop */
     RULE_CLITIC = 'C',     /* "n't": a word's last letter goes with the apostrophe and the word after it */
     RULE_FUSED = 'F',      /* "cannot" is two tokens, and "can not" tells which */
     RULE_WORD = 'W',       /* a word of an unspaced script */
@@ -75,6 +76,14 @@ extern const Question ENDS_SENTENCE;
 
 /* Only where this holds is that question asked. */
 bool may_end_sentence(const Atom *last);
+
+/* Whether a sentence ends at a space with no stop before it, as a heading or a row of a table does. */
+extern const Question ENDS_HEADING;
+
+/* Only where this holds is that question asked. */
+static inline bool may_follow_heading(const Atom *next) {
+    return next->kind == ATOM_NUMBER || next->casing == CASE_TITLE || next->casing == CASE_UPPER;
+}
 
 /* The answer after the first `levels` levels. */
 bool rules_answer(const StringTable *rules, const Question *question, const Boundary *at, int levels);

@@ -5,6 +5,9 @@
 /* Prose is wrapped at a width between these. */
 enum { NARROWEST_WRAP = 50, WIDEST_WRAP = 132 };
 
+/* Few single sentences have this many characters. */
+enum { SHORTEST_DOCUMENT = 300 };
+
 bool sentence_end_is_closer(const SentenceEnd *state, const Atom *first) {
     if (first->kind != ATOM_SYMBOL)
         return false;
@@ -30,6 +33,11 @@ void sentence_end_pass(SentenceEnd *state, const Atom *before, const Atom *last)
 
 static bool is_line_end(char byte) {
     return byte == '\n' || byte == '\r';
+}
+
+bool text_is_flattened(Slice text) {
+    return text.size >= SHORTEST_DOCUMENT && !slice_has(text, '\n') && !slice_has(text, '\r') &&
+           text_length(text) >= SHORTEST_DOCUMENT;
 }
 
 static size_t longest_line(Slice text) {

@@ -16,6 +16,10 @@ bool sentence_end_is_closer(const SentenceEnd *state, const Atom *first);
 /* Moves past a token whose last atoms are `before` and `last`. `before` is NULL if it has only one. */
 void sentence_end_pass(SentenceEnd *state, const Atom *before, const Atom *last);
 
+/* Whether a text is long and has no line end, as when a document's lines were joined by spaces. Only then is
+ * it worth guessing where its headings end. */
+bool text_is_flattened(Slice text);
+
 /* The lines of a text. Start from one with nothing but `text`. */
 typedef struct {
     Slice text;

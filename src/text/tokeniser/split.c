@@ -13,7 +13,7 @@ typedef struct {
     const char *end;
     Boundary at; /* `left` is the latest atom of the token so far; `after` is read only when it is needed */
     bool by_characters, joins_katakana;
-    bool has_fused_words;
+    bool has_fused_words, guesses_headings;
 } Splitter;
 
 static bool has_flag(const StringTable *rules, RuleKind kind) {
@@ -144,13 +144,23 @@ static void take_token(Splitter *splitter) {
             move_to(splitter, &at->right, true);
 }
 
+static bool ends_heading(Splitter *splitter) {
+    Boundary *at = &splitter->at;
+    if (!splitter->guesses_headings || !may_follow_heading(&at->right))
+        return false;
+    at->after = atom_after(&at->right, splitter->end);
+    return rules_answer(splitter->rules, &ENDS_HEADING, at, ENDS_HEADING.levels);
+}
+
 /* Whether the token that `right` starts also starts a sentence. */
-static bool starts_sentence(const Splitter *splitter, SentenceEnd *end, Layout *layout) {
+static bool starts_sentence(Splitter *splitter, SentenceEnd *end, Layout *layout) {
     const Atom *last = &splitter->at.left, *next = &splitter->at.right;
     bool is_one_space = next->text.data == atom_end(last) + 1 && *atom_end(last) == ' ';
     if (next->after_space && !is_one_space && layout_breaks(layout, last, next))
         return true;
-    if (!end->is_at_stop || sentence_end_is_closer(end, next))
+    if (!end->is_at_stop)
+        return is_one_space && ends_heading(splitter);
+    if (sentence_end_is_closer(end, next))
         return false;
     if (!next->after_space && last->point < 0x80 && next->kind != ATOM_UNSPACED && next->casing != CASE_TITLE)
         return false;
@@ -167,6 +177,7 @@ static size_t find_pieces(const StringTable *rules, Slice text, Buffer *pieces) 
         .by_characters = has_flag(rules, RULE_CHARACTERS),
         .joins_katakana = has_flag(rules, RULE_KATAKANA),
         .has_fused_words = has_flag(rules, RULE_FUSED),
+        .guesses_headings = text_is_flattened(text),
     };
     Boundary *at = &splitter.at;
     SentenceEnd end = {0};
