@@ -40,8 +40,9 @@ static void ours(const Work *w) {
 }
 
 static void openblas(const Work *w) {
-    cblas_sgemm(CblasRowMajor, w->shape->transpose_a ? CblasTrans : CblasNoTrans, w->shape->transpose_b ? CblasTrans : CblasNoTrans,
-                w->c.rows, w->c.columns, w->shape->depth, 1, w->a.data, w->a.stride, w->b.data, w->b.stride, 0, w->c.data, w->c.stride);
+    cblas_sgemm(CblasRowMajor, w->shape->transpose_a ? CblasTrans : CblasNoTrans,
+                w->shape->transpose_b ? CblasTrans : CblasNoTrans, w->c.rows, w->c.columns, w->shape->depth,
+                1, w->a.data, w->a.stride, w->b.data, w->b.stride, 0, w->c.data, w->c.stride);
 }
 
 static double gigaflops(void (*multiply)(const Work *), const Work *work) {
@@ -63,15 +64,21 @@ static Matrix ones(Arena *arena, const Kernels *kernels, int rows, int columns, 
 int main(void) {
     const Kernels *kernels = kernels_available(0);
     openblas_set_num_threads(1);
-    printf("| product | rows x depth x columns | ours (%s) | OpenBLAS (%s) |\n|---|---|--:|--:|\n", kernels->name, openblas_get_corename());
+    printf("| product | rows x depth x columns | ours (%s) | OpenBLAS (%s) |\n|---|---|--:|--:|\n",
+           kernels->name, openblas_get_corename());
     for (const Shape *s = SHAPES; s < SHAPES + COUNT_OF(SHAPES); s++) {
         Arena arena = {0};
-        Work work = {kernels, s, ones(&arena, kernels, s->rows, s->depth, s->transpose_a), ones(&arena, kernels, s->depth, s->columns, s->transpose_b),
-                     ones(&arena, kernels, s->rows, s->columns, false), panels_new(&arena, kernels, s->depth, s->columns, false)};
+        Work work = {kernels,
+                     s,
+                     ones(&arena, kernels, s->rows, s->depth, s->transpose_a),
+                     ones(&arena, kernels, s->depth, s->columns, s->transpose_b),
+                     ones(&arena, kernels, s->rows, s->columns, false),
+                     panels_new(&arena, kernels, s->depth, s->columns, false)};
         if (arena.failed)
             return 1;
         kernels->pack(work.b, s->transpose_b, work.panels.floats);
-        printf("| %s | %d x %d x %d | %.0f | %.0f |\n", s->name, s->rows, s->depth, s->columns, gigaflops(ours, &work), gigaflops(openblas, &work));
+        printf("| %s | %d x %d x %d | %.0f | %.0f |\n", s->name, s->rows, s->depth, s->columns,
+               gigaflops(ours, &work), gigaflops(openblas, &work));
         arena_free(&arena);
     }
     return 0;

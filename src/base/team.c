@@ -14,8 +14,10 @@
 
 enum { MOST_THREADS = 256 };
 
-/* Most waits are over in microseconds, sooner than a sleeping thread would wake. */
-static const double SPIN_SECONDS = 300e-6;
+/* Most waits are over in microseconds, sooner than a sleeping thread would wake. After that a thread yields,
+ * and sleeps only late: a busy machine's scheduler tends to wake it on the core of the one that it waits for.
+ */
+static const double SPIN_SECONDS = 20e-6, YIELD_SECONDS = 20e-3;
 
 struct Barrier {
     atomic_int arrived, round, sleepers;
@@ -26,9 +28,11 @@ struct Barrier {
 const Team SOLO = {.size = 1};
 
 static void await_round_after(Barrier *barrier, int round) {
-    double deadline = clock_seconds() + SPIN_SECONDS;
-    while (barrier->round == round && clock_seconds() < deadline)
-        sched_yield(); /* on a busy machine, the thread that is awaited may need this core */
+    double started = clock_seconds();
+    for (double waited = 0; barrier->round == round && waited < YIELD_SECONDS;
+         waited = clock_seconds() - started)
+        if (waited > SPIN_SECONDS)
+            sched_yield();
     if (barrier->round != round)
         return;
     pthread_mutex_lock(&barrier->lock);

@@ -114,19 +114,22 @@ static Status run_all(Run *run) {
     return status;
 }
 
+void run_free(Run *run) {
+    if (run->log)
+        fclose(run->log);
+    bulk_tagger_free(&run->dev_tagger);
+    optimiser_free(&run->optimiser);
+    data_free(&run->data);
+    arena_free(&run->arena);
+    model_free(run->origin);
+    model_free(run->model);
+}
+
 Status train(const TrainJob *job, Model **model) {
     Run run = {.job = job};
     Status status = run_all(&run);
-    if (run.log)
-        fclose(run.log);
-    bulk_tagger_free(&run.dev_tagger);
-    optimiser_free(&run.optimiser);
-    data_free(&run.data);
-    arena_free(&run.arena);
-    model_free(run.origin);
-    if (model)
-        *model = status == TAGLINE_OK ? run.model : NULL;
-    if (!model || status != TAGLINE_OK)
-        model_free(run.model);
+    if (model && (*model = status == TAGLINE_OK ? run.model : NULL))
+        run.model = NULL;
+    run_free(&run);
     return status;
 }

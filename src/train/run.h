@@ -45,6 +45,7 @@ Status train(const TrainJob *job, Model **model);
 
 /* Reads the data, and makes a model with its first weights, the batches and the optimiser. */
 Status run_set_up(Run *run);
+void run_free(Run *run);
 
 /* One pass over the training data. Fills in the epoch's loss, perplexity and speed. */
 Status run_epoch(Run *run, tagline_epoch *epoch);
