@@ -64,17 +64,17 @@ static Status answers_to_paths(Converter *converter, Document *document) {
 }
 
 /* What was left out has been reported, and is not written. */
-static void drop_skipped_records(Document *document) {
+static void drop_empty_records(Document *document) {
     size_t kept = 0;
     for (size_t r = 0; r < document->record_count; r++)
-        if (!document->records[r].is_skipped)
+        if (document->records[r].sentence_count)
             document->records[kept++] = document->records[r];
     document->record_count = kept;
 }
 
 static Status write_document(Converter *converter, Document *document, size_t number) {
     Buffer *out = &converter->out;
-    drop_skipped_records(document);
+    drop_empty_records(document);
     TRY(answers_to_paths(converter, document));
     if (converter->to == FORMAT_JSONL) {
         char key[48];

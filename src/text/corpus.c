@@ -19,6 +19,7 @@ typedef struct {
     SchemeSurvey survey;
     bool has_text_spans;
     size_t steps;
+    const Sentence *previous; /* the latest to be resolved */
     Buffer documents;
     Buffer tags, spans, name; /* scratch */
 } Loader;
@@ -112,6 +113,10 @@ static Status take_documents(Loader *loader, const char *path) {
     for (Document *document = documents; document < documents + count; document++) {
         if (loader->has_text_spans)
             TRY(split_text(loader, document));
+        for (const Record *record = document->records; record < document->records + document->record_count;
+             record++)
+            if (!record->is_skipped && !record->sentence_count)
+                problems_add(&corpus->problems, PROBLEM_BLANK_RECORD, document->path, record->line);
         corpus->sentence_count += document->sentence_count;
         for (size_t s = 0; s < document->sentence_count; s++)
             corpus->token_count += document->sentences[s].token_count;
@@ -144,8 +149,7 @@ static Status spans_from_sentence(Loader *loader, const Document *document, Sent
     for (const Span *span = spans; span < spans + sentence->span_count; span++) {
         if (span_is_well_formed(tags, count, span, corpus->scheme))
             continue;
-        bool is_cut =
-            span->start == 0 && sentence > document->sentences && ends_in(sentence - 1, span->label);
+        bool is_cut = span->start == 0 && ends_in(loader->previous, span->label);
         problems_add(&corpus->problems, is_cut ? PROBLEM_CUT_SPAN : PROBLEM_STRAY_TAG, document->path,
                      sentence->tokens[span->start].line);
     }
@@ -199,6 +203,7 @@ static Status resolve_document(Loader *loader, const Document *document) {
             else if (corpus->scheme != SCHEME_PLAIN)
                 TRY(spans_from_sentence(loader, document, sentence));
             TRY(count_labels(corpus, document->path, sentence));
+            loader->previous = sentence;
         }
     return TAGLINE_OK;
 }
@@ -237,8 +242,7 @@ static Status resolve(Loader *loader) {
                                                                                  : decision);
     for (size_t d = 0; d < corpus->document_count; d++)
         TRY(resolve_document(loader, &corpus->documents[d]));
-    /* Spans of characters may adjoin, which these two schemes cannot write. */
-    if (loader->has_text_spans && (corpus->scheme == SCHEME_BARE || corpus->scheme == SCHEME_IO))
+    if (loader->has_text_spans && scheme_merges_neighbours(corpus->scheme))
         corpus->scheme = SCHEME_IOB2;
     if (corpus->label_field && counter_find(&corpus->labels, slice_of("_")) == corpus->token_count)
         return fail_at(corpus->documents->path, 0,

@@ -14,7 +14,8 @@ static const struct {
                             "a span has no label, or covers nothing but spaces; it is left out"},
     [PROBLEM_SPLIT_TOKEN] = {"split_token", "a span's edge is inside a token; the token is split"},
     [PROBLEM_BLANK_TOKEN] = {"blank_token", "a token is empty or nothing but spaces; it is left out"},
-    [PROBLEM_TITLE] = {"title", "a line above the rows is read as a title; it is left out"},
+    [PROBLEM_BLANK_RECORD] = {"blank_record", "a record has no words; it is left out"},
+    [PROBLEM_TITLE] = {"title", "a line above the rows is read as a title or header; it is left out"},
     [PROBLEM_UNALIGNED_TOKENS] =
         {"unaligned_tokens",
          "a record's tokens do not spell its text; the one that is not labelled is left out"},

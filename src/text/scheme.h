@@ -22,6 +22,11 @@ static inline bool scheme_marks_ends(Scheme scheme) {
     return scheme == SCHEME_IOBES || scheme == SCHEME_BILOU || scheme == SCHEME_BMES;
 }
 
+/* Without B-, two spans of a type side by side are written as one. */
+static inline bool scheme_merges_neighbours(Scheme scheme) {
+    return scheme == SCHEME_BARE || scheme == SCHEME_IO;
+}
+
 typedef enum { TAGS_BY_DATA, TAGS_SPANS, TAGS_PLAIN } TagKind;
 
 /* A token's place in a span, whatever letter its scheme gives it. */
@@ -66,7 +71,7 @@ bool span_is_well_formed(const Tag *tags, size_t count, const Span *span, Scheme
 /* Which scheme some data is in */
 
 /* More distinct tags than this are refused as a probable wrong column. */
-enum { MOST_TAGS = 8192, MOST_SPAN_TYPES = MOST_TAGS / 4 /* the network scores four tags for each */ };
+enum { MOST_TAGS = 8192, MOST_SPAN_TYPES = (MOST_TAGS - 1) / 4 /* the network scores four tags for each */ };
 
 /* A zeroed survey has seen nothing. */
 typedef struct {

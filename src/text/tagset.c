@@ -25,9 +25,8 @@ bool tagset_allows(const TagSet *tags, int32_t from, int32_t to) {
     bool goes_on = role_of(to) == ROLE_INSIDE || role_of(to) == ROLE_END;
     if (is_open(role_of(from)))
         return goes_on && label_of(from) == label_of(to);
-    /* Without B-, two spans of a type side by side would be written as one. */
-    bool would_merge = (tags->scheme == SCHEME_BARE || tags->scheme == SCHEME_IO) && from > OUTSIDE_TAG &&
-                       to > OUTSIDE_TAG && label_of(from) == label_of(to);
+    bool would_merge = scheme_merges_neighbours(tags->scheme) && from > OUTSIDE_TAG && to > OUTSIDE_TAG &&
+                       label_of(from) == label_of(to);
     return !goes_on && !would_merge;
 }
 

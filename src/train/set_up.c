@@ -15,10 +15,10 @@ static Status read_data(Run *run) {
         options.tag_kind = run->origin->tags.scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
     TRY(corpus_read(job->paths, job->path_count, &options, &model->tokeniser, &job->listener, &data->corpus));
     TRY(data_split(data, job->dev == NULL));
-    if (!run->origin) {
+    if (!run->origin || scheme_merges_neighbours(model->tags.scheme))
         model->tags.scheme = data->corpus.scheme;
+    if (!run->origin)
         TRY(tokeniser_learn(data->training.documents, data->training.size.documents, &model->tokeniser));
-    }
     TRY(counter_select(&data->corpus.labels, 1, SIZE_MAX, &model->tags.labels));
     if (tagset_size(&model->tags) > MOST_TAGS)
         return fail_at(job->paths[0], 0,

@@ -26,6 +26,11 @@ Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBE
     const ReadOptions *options = record->reader->job.options;
     double number = json_number_value(value);
     *label = unicode_trim(json_slice(value));
+    for (size_t i = 0; i < label->size; i++)
+        if ((unsigned char)label->data[i] < ' ')
+            return fail_record(record,
+                               "the label '%.*s' holds a tab, a line end or another control code; correct it",
+                               SHOWN(*label));
     if (label->size)
         return TAGLINE_OK;
     if (!json_is_number(value) || number != floor(number) || fabs(number) >= 1e9)
@@ -125,10 +130,12 @@ static Status read_words(JsonRecord *record, const json_t *text, bool has_tags) 
     if (text && record->words && !are_placed)
         json_record_note(record, PROBLEM_UNALIGNED_TOKENS);
     draft->record.is_unsplit = text && !are_placed && !has_tags;
-    if (draft->record.is_unsplit)
+    if (draft->record.is_unsplit) {
         draft->tokens.size = 0;
-    else if (!are_placed)
+        record->words = record->reader->job.needs_labels ? record->words : NULL; /* reported as replaced */
+    } else if (!are_placed) {
         join_words(record);
+    }
     return buffer_status(&draft->bytes);
 }
 

@@ -226,7 +226,7 @@ static Status keep_longest(JsonRecord *record, Mark *marks, size_t count) {
     qsort(marks, count, sizeof *marks, longest_first);
     for (const Mark *mark = marks; mark < marks + count; mark++) {
         size_t size = mark->end - mark->start;
-        if (size == 0 || memchr(is_taken + mark->start, true, size)) {
+        if (size == 0 || is_taken[mark->end - 1] || memchr(is_taken + mark->start, true, size)) {
             json_record_note(record, size ? PROBLEM_OVERLAP : PROBLEM_BLANK_SPAN);
             continue;
         }

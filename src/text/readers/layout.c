@@ -1,161 +1,23 @@
 #include "text/readers/layout.h"
 
-#include <stdlib.h>
-
 #include "base/number.h"
-#include "text/readers/sample.h"
+#include "text/readers/search.h"
 
-enum { DEEPEST_HEADER = 12 /* lines that are not blank */, CONLLU_WIDTH = 10, NUMBERED_COLUMNS = 3 };
-
-typedef struct {
-    const Reader *reader;
-    Sample sample;
-    size_t first; /* the first line of the sample that is data */
-    Cells *cells, header;
-    Layout *layout;
-} Search;
-
-static Status split(Search *search, size_t index) {
-    return cells_split(search->cells, search->layout->dialect, sample_at(&search->sample, index)->text);
-}
-
-static int by_value(const void *a, const void *b) {
-    return *(const int *)a - *(const int *)b;
-}
-
-/* Of several that are as common, the largest. Sorts the numbers. */
-static int commonest(Buffer *buffer) {
-    int *numbers = BUFFER_ITEMS(buffer, int), best = 0;
-    size_t count = BUFFER_COUNT(buffer, int);
-    if (count)
-        qsort(numbers, count, sizeof *numbers, by_value);
-    for (size_t i = 0, run = 0, best_run = 0; i < count; i++) {
-        run = i && numbers[i] == numbers[i - 1] ? run + 1 : 1;
-        if (run >= best_run) {
-            best_run = run;
-            best = numbers[i];
-        }
-    }
-    return best;
-}
-
-static Status measure_rows(Search *search) {
-    Buffer widths = {0}, filled = {0};
-    size_t span_tags = 0;
-    bool has_prefix = false;
-    Status status = TAGLINE_OK;
-    for (size_t i = search->first; i < sample_count(&search->sample) && status == TAGLINE_OK; i++) {
-        status = split(search, i);
-        if (status == TAGLINE_OK && sample_counts(&search->sample, i) && cells_count(search->cells)) {
-            BUFFER_PUSH(&widths, int, cells_count(search->cells));
-            BUFFER_PUSH(&filled, int, cells_filled(search->cells));
-            Slice last = cells_last(search->cells);
-            span_tags += tag_looks_like_span(last);
-            has_prefix |= last.size > 1 && tag_looks_like_span(last);
-        }
-    }
-    search->layout->has_span_tags = has_prefix && 2 * span_tags > BUFFER_COUNT(&widths, int);
-    search->layout->width = commonest(&widths);
-    search->layout->filled = commonest(&filled);
-    if (widths.failed || filled.failed)
-        status = fail_memory();
-    buffer_free(&widths);
-    buffer_free(&filled);
-    return status;
-}
-
-/* The header and the title */
-
-static bool has_chosen_name(const Cells *cells, const char *option) {
-    Slice names = slice_of(option ? option : ""), name = slice_cut(&names, ',');
-    return name.size && !number_parse_whole(name, &(int){0}) && column_by_name(cells, name) != NO_COLUMN;
-}
-
-/* One usual name could be a token, as in "word NN". With a tag's name, or with another, it is a header. */
-static bool is_header(const Search *search, bool is_top) {
-    const Cells *cells = search->cells;
-    const ReadOptions *options = search->reader->job.options;
-    const Layout *layout = search->layout;
-    if (tag_looks_like_span(cells_last(cells)) || cells_filled(cells) < MIN(layout->filled, 2))
-        return false;
-    if (layout->dialect.separator == ' ' && cells_count(cells) != layout->width)
-        return false;
-    if (has_chosen_name(cells, options->word) || has_chosen_name(cells, options->label) ||
-        has_chosen_name(cells, options->sequence))
-        return true;
-    int names = 0;
-    for (Content content = 0; content < HOLDS_COUNT; content++)
-        names += column_by_usual_name(cells, content) != NO_COLUMN;
-    if (search->reader->format == FORMAT_CSV)
-        return names >= (is_top ? 1 : 2);
-    bool names_tag = column_by_usual_name(cells, HOLDS_TAG) == cells_count(cells) - 1;
-    return names >= 2 ||
-           (is_top && names_tag && cells_count(cells) > 1 && !slice_is(cells_last(cells), "POS"));
-}
-
-static Status take_header(Search *search, size_t index) {
-    const SampleLine *line = sample_at(&search->sample, index);
-    search->first = index + 1;
-    search->layout->header_line = line->number;
-    buffer_add_slice(&search->layout->header, line->text);
-    TRY(buffer_status(&search->layout->header));
-    return cells_split(&search->header, search->layout->dialect, line->text);
-}
-
-/* A title is a phrase in a single cell, and so differs from a token that has lost its tag. */
-static bool is_title(const Search *search) {
-    const Cells *cells = search->cells;
-    return cells_filled(cells) == 1 && search->layout->filled > 1 &&
-           search->layout->dialect.separator != ' ' &&
-           (slice_has(cells_last(cells), ' ') || search->reader->format == FORMAT_CSV);
-}
-
-/* A CSV file starts with a header, so a row of unusual names is one, if the options say what they mean. */
-static Status take_unusual_header(Search *search, size_t index) {
-    const Reader *reader = search->reader;
-    size_t line = sample_at(&search->sample, index)->number;
-    if (!reader->job.options->word)
-        return fail_at(
-            reader->path, line,
-            "this header names no column of words; name one with --word, or give --from columns if "
-            "there is no header");
-    return take_header(search, index);
-}
-
-static Status find_header(Search *search) {
-    size_t count = sample_count(&search->sample), top = count;
-    for (size_t i = 0; i < MIN(count, DEEPEST_HEADER); i++) {
-        TRY(split(search, i));
-        const Cells *cells = search->cells;
-        if (is_header(search, top == count))
-            return take_header(search, i);
-        if (top == count && cells_count(cells) && sample_counts(&search->sample, i) && !is_title(search))
-            top = i;
-        if (cells_count(cells) == search->layout->width && tag_looks_like_span(cells_last(cells)))
-            break;
-    }
-    if (top == count)
-        return TAGLINE_OK;
-    TRY(split(search, top));
-    if (search->reader->format == FORMAT_CSV && !tag_looks_like_span(cells_last(search->cells)))
-        return take_unusual_header(search, top);
-    /* Lines with '#' may be tokens, and are left to the reader. */
-    for (size_t i = 0; i < top; i++)
-        if (sample_counts(&search->sample, i))
-            search->first = i + 1;
-    return TAGLINE_OK;
-}
-
-/* The columns */
+enum {
+    CONLLU_WIDTH = 10,
+    NUMBERED_COLUMNS = 3,
+    LONG_RUN = 4 /* of numbers, too long to be words by chance */
+};
 
 typedef enum { NOT_NUMBERED, EMPTY, NUMBERS_TOKENS, NUMBERS_SENTENCES } Numbering;
 
 /* Numbers that never fall, but to start again from 0 or 1, are not words. */
 static Status find_numbering(Search *search, int column, Numbering *numbering) {
     size_t rows = 0, numbers = 0, rises = 0, repeats = 0, restarts = 0;
+    bool starts_low = false;
     *numbering = NOT_NUMBERED;
     for (size_t i = search->first, previous = 0; i < sample_count(&search->sample); i++) {
-        TRY(split(search, i));
+        TRY(split_line(search, i));
         if (!sample_counts(&search->sample, i) || cells_count(search->cells) == 0)
             continue;
         Slice cell = cells_at(search->cells, column), rest = cell;
@@ -167,6 +29,7 @@ static Status find_numbering(Search *search, int column, Numbering *numbering) {
         if (!number_parse_whole(slice_cut(&rest, slice_has(cell, '-') ? '-' : '.'), &number) ||
             (numbers && (size_t)number < previous && number > 1))
             return TAGLINE_OK;
+        starts_low |= numbers == 0 && number <= 1;
         rises += numbers && (size_t)number > previous;
         repeats += numbers && (size_t)number == previous;
         restarts += (size_t)number < previous;
@@ -175,6 +38,8 @@ static Status find_numbering(Search *search, int column, Numbering *numbering) {
     }
     if (numbers == 0 && rows)
         *numbering = EMPTY;
+    else if (!starts_low && numbers < LONG_RUN)
+        *numbering = NOT_NUMBERED;
     else if ((repeats || numbers < rows) && !restarts)
         *numbering = NUMBERS_SENTENCES;
     else if (rises || (numbers && search->layout->dialect.separator != ' '))
@@ -230,7 +95,9 @@ static bool has_blank_lines(const Search *search) {
 static Status pass_numbers(Search *search, int *column) {
     Layout *layout = search->layout;
     bool divides = layout->sequence == NO_COLUMN && !has_blank_lines(search);
-    int last = layout->word != NO_COLUMN ? layout->word : layout->width - 1 - layout->labels.count;
+    int last = layout->word != NO_COLUMN
+                   ? layout->word
+                   : layout->width - 1 - MAX(layout->labels.count, layout->has_span_tags);
     for (*column = 0; *column < MIN(last, NUMBERED_COLUMNS); ++*column) {
         Numbering numbering = EMPTY;
         if (!is_used(layout, *column))
@@ -303,19 +170,15 @@ static Status refuse_json(const Search *search) {
 static Status search_sample(Search *search) {
     Layout *layout = search->layout;
     layout->dialect = sample_dialect(&search->sample, search->reader);
-    TRY(measure_rows(search));
+    if (sample_count(&search->sample))
+        TRY(refuse_json(search));
+    TRY(search_for_rows(search));
     if (layout->width == 0) {
+        /* No row is in sight, so any that come later are read the usual way. */
         layout->word = 0;
-        layout->labels.count = 1;
+        layout->is_tag_last = true;
+        layout->width = layout->filled = search->reader->job.needs_labels ? 2 : 1;
         return TAGLINE_OK;
-    }
-    TRY(refuse_json(search));
-    TRY(find_header(search));
-    if (search->first) {
-        layout->first_line = sample_at(&search->sample, search->first - 1)->number + 1;
-        TRY(measure_rows(search));
-        layout->width =
-            layout->header_line ? MAX(cells_count(&search->header), layout->width) : layout->width;
     }
     if (layout->width >= MOST_COLUMNS)
         return fail_at(search->reader->path, 0,

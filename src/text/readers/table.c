@@ -119,39 +119,45 @@ static bool is_list(Slice word) {
            word.data[word.size - 1] == ']';
 }
 
+static Status check_token(Reader *reader, const Table *table, ParsedRow *row) {
+    const Layout *layout = &table->layout;
+    if (reader->job.needs_labels && row->tag.size == 0)
+        return fail_row(reader, "this row has no tag; add one");
+    if (row->word.size == 0 || slice_is(row->word, "\n")) {
+        problems_add(reader->job.problems, PROBLEM_BLANK_TOKEN, reader->path, table->rows.line_number);
+        /* In tagging it stays, so that the output lines up. */
+        row->kind = reader->job.needs_labels ? ROW_OTHER : ROW_TOKEN;
+        return TAGLINE_OK;
+    }
+    if (layout->dialect.has_quoting && (slice_has(row->word, '\n') || slice_has(row->tag, '\n')))
+        return fail_row(reader,
+                        "a quote opens here and closes on another line; write the token \" as \"\"\"\"");
+    if (layout->header_line && is_list(row->word))
+        return fail_row(reader,
+                        "this cell holds a list of tokens; write a token in each row, or save as JSON Lines");
+    return TAGLINE_OK;
+}
+
 static Status parse_token(Reader *reader, Table *table, Slice line, ParsedRow *row) {
     const Layout *layout = &table->layout;
     Cells *cells = &table->rows.cells;
-    char separator = layout->dialect.separator;
-    if (separator == '\t' && cells_count(cells) == 1 && !layout->dialect.has_quoting)
+    bool has_bare_tabs = layout->dialect.separator == '\t' && !layout->dialect.has_quoting;
+    if (has_bare_tabs && cells_count(cells) == 1)
         TRY(resplit_at_spaces(table, line));
     TRY(find_boundaries(table, row));
-    bool is_space_token = separator == ' ' && cells_count(cells) == layout->width - 1 &&
-                          line.data[0] == ' ' && tag_looks_like_span(cells_last(cells));
-    if (!is_space_token && !has_right_width(reader, table))
+    bool is_space = layout->dialect.separator == ' ' && cells_count(cells) == layout->width - 1 &&
+                    line.data[0] == ' ' && tag_looks_like_span(cells_last(cells));
+    if (!is_space && !has_right_width(reader, table))
         return fail_width(reader, table);
 
-    row->word = is_space_token ? slice_of("") : cells_at(cells, layout->word);
-    if (separator == '\t' && !layout->dialect.has_quoting)
+    row->word = is_space ? slice_of("") : cells_at(cells, layout->word);
+    if (has_bare_tabs)
         row->word = cells_unquote(cells, row->word);
     TRY(buffer_status(&cells->unquoted));
-    if (reader->job.needs_labels) {
+    if (reader->job.needs_labels)
         row->tag = layout->is_tag_last ? unicode_trim(cells_last(cells))
                                        : columns_join(cells, &layout->labels, &table->rows.joined_tag);
-        if (row->tag.size == 0)
-            return fail_row(reader, "this row has no tag; add one");
-    }
-    if (row->word.size == 0 || slice_is(row->word, "\n")) {
-        problems_add(reader->job.problems, PROBLEM_BLANK_TOKEN, reader->path, table->rows.line_number);
-        row->kind = ROW_OTHER;
-    } else if (layout->dialect.has_quoting && (slice_has(row->word, '\n') || slice_has(row->tag, '\n'))) {
-        return fail_row(reader,
-                        "a quote opens here and closes on another line; write the token \" as \"\"\"\"");
-    } else if (layout->header_line && is_list(row->word)) {
-        return fail_row(reader,
-                        "this cell holds a list of tokens; write a token in each row, or save as JSON Lines");
-    }
-    return TAGLINE_OK;
+    return check_token(reader, table, row);
 }
 
 static bool is_mark(const Table *table) {

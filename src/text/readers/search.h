@@ -1,0 +1,21 @@
+/* The search of a sample for its layout. layout.c chooses the columns, and header.c finds the rows. */
+#pragma once
+
+#include "text/readers/layout.h"
+#include "text/readers/sample.h"
+
+typedef struct {
+    const Reader *reader;
+    Sample sample;
+    size_t first; /* the first line of the sample that is data */
+    Cells *cells, header;
+    Layout *layout;
+} Search;
+
+/* Into `cells`. */
+static inline Status split_line(Search *search, size_t index) {
+    return cells_split(search->cells, search->layout->dialect, sample_at(&search->sample, index)->text);
+}
+
+/* Finds the title and the header, and measures the rows below them. The width stays 0 if there are none. */
+Status search_for_rows(Search *search);
