@@ -13,7 +13,6 @@ add_library(tagline_static STATIC tagline.o)
 add_library(tagline_shared SHARED tagline.o)
 add_dependencies(tagline_shared tagline_static) # so that the object is not made twice at once
 target_link_libraries(tagline_shared PRIVATE $<TARGET_PROPERTY:tagline_core,LINK_LIBRARIES>)
-target_link_options(tagline_shared PRIVATE $<$<NOT:$<BOOL:${TAGLINE_SANITIZE}>>:LINKER:--no-undefined>)
 target_link_libraries(tagline_static INTERFACE ${LIBRARIES_LIBRARIES} csv pthread m)
 set_target_properties(tagline_static PROPERTIES EXPORT_NAME static)
 # Before version 1, a minor release may change the binary interface.
