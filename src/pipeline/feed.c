@@ -27,7 +27,8 @@ Status feed_next(Feed *feed, Arena *arena, Document *document) {
     if (done) {
         feed_close(feed);
         bool has_more = feed->plan.is_table && feed->files_opened < feed->job->path_count;
-        *document = (Document){.blank_lines = {"\n\n", has_more ? (size_t)feed->line_ends_owed : 0}};
+        *document = (Document){.blank_lines = {"\n\n", has_more ? (size_t)feed->line_ends_owed : 0},
+                               .follows_bom = document->follows_bom};
     } else if (document->row_count) {
         const Row *last = &document->rows[document->row_count - 1];
         feed->line_ends_owed = (last->end_size == 0) + (last->kind != ROW_BLANK);

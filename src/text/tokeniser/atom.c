@@ -101,12 +101,24 @@ static size_t scan_marks(Slice text, size_t at) {
     return at;
 }
 
+/* A log's colour code, ESC [ 1 ; 32 m, would otherwise run into the name after it. */
+static size_t scan_colour_code(Slice text, size_t at) {
+    if (at == text.size || text.data[at] != '[')
+        return at;
+    size_t end = at + 1;
+    while (end < text.size && (is_within(text.data[end], '0', '9') || text.data[end] == ';'))
+        end++;
+    return end < text.size && text.data[end] == 'm' && scan_marks(text, end + 1) == end + 1 ? end + 1 : at;
+}
+
 /* A whole grapheme: an emoji keeps its modifiers and joined parts, and a flag both its letters. */
 static size_t scan_symbol(Slice text, size_t at, int32_t point, Atom *atom) {
     int32_t decomposed[4] = {point}, state = 0;
     bool is_simple =
         point < 0x80 || utf8proc_decompose_char(point, decomposed, 4, UTF8PROC_DECOMPOSE, NULL) == 1;
     size_t first_end = at;
+    if (point == '\x1B')
+        at = scan_colour_code(text, at);
     for (size_t next = at; at < text.size && (text.data[at] & 0x80); at = next) {
         int32_t following = unicode_next(text, &next);
         if (utf8proc_grapheme_break_stateful(point, following, &state) && class_of(following) != MARK)
