@@ -1,48 +1,20 @@
 /* The text itself, with its spans taken out or picked out. */
-#include "base/unicode.h"
 #include "pipeline/writer.h"
 #include "text/print.h"
 
 /* Redacted */
 
-/* The bytes between two tokens. A record that brings its own tokens may leave some of its text out of them.
- */
-static void add_gap(const char *start, const char *end, Buffer *out) {
-    Slice gap = {start, (size_t)(end - start)};
-    Slice untagged = gap.size == 1 && *start == ' ' ? (Slice){0} : unicode_trim(gap);
-    if (untagged.size == 0) {
-        buffer_add_slice(out, gap);
-        return;
-    }
-    size_t before = (size_t)(untagged.data - start);
-    buffer_add_slice(out, slice_between(gap, 0, before));
-    buffer_add_string(out, SKIPPED_MARK);
-    buffer_add_slice(out, slice_between(gap, before + untagged.size, gap.size));
-}
-
+/* All of a record's text but its white space is in its tokens, so nothing untagged is written. */
 static void add_redacted(const Writer *writer, const Result *result, Buffer *out) {
     SpanWalk walk = {.result = result, .tags = writer->tags, .unit = OFFSETS_BYTES};
-    FoundSpan span;
-    bool has_span = span_walk_next(&walk, &span);
-    const char *written = result->text.data;
-    for (size_t s = 0; s < result->sentence_count; s++)
-        for (size_t t = 0; t < result->sentences[s].token_count; t++) {
-            Slice word = result->sentences[s].tokens[t].word;
-            if (word.data < written)
-                continue; /* inside a span */
-            add_gap(written, word.data, out);
-            if (has_span && span.text.data == word.data) {
-                buffer_add_char(out, '[');
-                buffer_add_slice(out, span.label.size ? span.label : slice_of("REDACTED"));
-                buffer_add_char(out, ']');
-                written = span.text.data + span.text.size;
-                has_span = span_walk_next(&walk, &span);
-            } else {
-                buffer_add_slice(out, word);
-                written = word.data + word.size;
-            }
-        }
-    add_gap(written, result->text.data + result->text.size, out);
+    size_t written = 0;
+    for (FoundSpan span; span_walk_next(&walk, &span); written = span.end) {
+        buffer_add_slice(out, slice_between(result->text, written, span.start));
+        buffer_add_char(out, '[');
+        buffer_add_slice(out, span.label.size ? span.label : slice_of("REDACTED"));
+        buffer_add_char(out, ']');
+    }
+    buffer_add_slice(out, slice_between(result->text, written, result->text.size));
 }
 
 Status write_redacted(const Writer *writer, Document *document, Arena *arena, Buffer *out) {

@@ -120,6 +120,12 @@ def test_redacted_output_holds_nothing_untagged(tag):
     assert tag("--from", "conllu", "--to", "redacted", stdin=CONLLU).stdout == "[PER] left [LOC] .\n"
 
 
+def test_text_that_a_records_tokens_leave_out_is_tagged_too(tag):
+    record = json.dumps({"text": "Ada visited Paris. Omar left Oslo.", "tokens": ["Ada", "visited", "Paris"]})
+    done = tag("--from", "jsonl", "--to", "redacted", stdin=record)
+    assert done.stdout == "[PER] visited [LOC]. [PER] left [LOC].\n"
+
+
 def test_composed_and_decomposed_accents_get_the_same_answer(tag):
     one, other = records(tag("--from", "lines", stdin="Zoë left Lima.\nZoe\u0308 left Lima.\n"))
     assert (one["tags"], one["confidences"]) == (other["tags"], other["confidences"])
