@@ -109,25 +109,41 @@ static bool joins_by_default(const Boundary *at) {
     return at->is_continued;
 }
 
+/* The atom before the symbols at a boundary, if it touches them. */
+static void describe_lead(Key *key, const Boundary *at, Detail detail) {
+    bool is_symbol = at->left.kind == ATOM_SYMBOL;
+    const Atom *lead = is_symbol ? &at->before : &at->left;
+    bool touches = !is_symbol || (!at->left.after_space && lead->kind != ATOM_NONE);
+    key->is_void |= detail == SPELLING && !touches;
+    describe(key, lead, touches ? detail : UNSEEN);
+    if (detail == SHAPE && lead->kind == ATOM_NUMBER && at->is_first)
+        key_add(key, '<'); /* "2." may number a list */
+    if (detail == SPELLING && at->right.point == '.')
+        key_add(key, lead->casing == CASE_LOWER ? 'l' : 'c'); /* "No." is not "no." */
+}
+
+/* The atom after them. Beyond a space, only its kind and case count. */
+static void describe_trail(Key *key, const Boundary *at, Detail detail) {
+    bool is_symbol = at->right.kind == ATOM_SYMBOL;
+    const Atom *trail = is_symbol ? &at->after : &at->right;
+    bool touches = !is_symbol || atom_is_attached(trail);
+    key->is_void |= detail == SPELLING && !touches;
+    describe(key, trail, touches ? detail : UNSEEN);
+    if (!touches && detail == SHAPE) {
+        describe(key, trail, KIND);
+        key_add(key, trail->casing == CASE_LOWER ? 'l' : 'c');
+    }
+}
+
 /* A key holds the symbols at the boundary, and describes the atoms that lead and trail them. */
 static void make_boundary_key(const Boundary *at, int level, bool answer, Key *key) {
     static const struct {
         Detail lead, trail;
     } LEVELS[] = {{KIND, KIND},     {SHAPE, KIND},     {SHAPE, SHAPE},      {KIND, SPELLING},
                   {SPELLING, KIND}, {SPELLING, SHAPE}, {SPELLING, SPELLING}};
-    Detail lead_detail = LEVELS[level].lead, trail_detail = LEVELS[level].trail;
     bool left_is_symbol = at->left.kind == ATOM_SYMBOL, right_is_symbol = at->right.kind == ATOM_SYMBOL;
-    const Atom *lead = left_is_symbol ? &at->before : &at->left;
-    const Atom *trail = right_is_symbol ? &at->after : &at->right;
-    bool has_lead = !left_is_symbol || (!at->left.after_space && lead->kind != ATOM_NONE);
-    bool has_trail = !right_is_symbol || atom_is_attached(trail);
-
     start_level(key, RULE_BOUNDARY, level, answer);
-    key->is_void = (lead_detail == SPELLING && (!has_lead || lead->kind != ATOM_WORD)) ||
-                   (trail_detail == SPELLING && (!has_trail || trail->kind != ATOM_WORD));
-    if (key->is_void)
-        return;
-    key_add(key, at->is_continued && (left_is_symbol || lead_detail == SHAPE) ? '&' : '^');
+    key_add(key, at->is_continued && (left_is_symbol || LEVELS[level].lead == SHAPE) ? '&' : '^');
     if (left_is_symbol)
         key_add_text(key, at->left.text);
     key_add(key, '|');
@@ -135,17 +151,8 @@ static void make_boundary_key(const Boundary *at, int level, bool answer, Key *k
         key_add_text(key, at->right.text);
     if (level == 0 && left_is_symbol && right_is_symbol)
         return;
-
-    describe(key, lead, has_lead ? lead_detail : UNSEEN);
-    if (lead_detail == SHAPE && lead->kind == ATOM_NUMBER && at->is_first)
-        key_add(key, '<'); /* "2." may number a list */
-    if (lead_detail == SPELLING && at->right.point == '.')
-        key_add(key, lead->casing == CASE_LOWER ? 'l' : 'c'); /* "No." is not "no." */
-    describe(key, trail, has_trail ? trail_detail : UNSEEN);
-    if (!has_trail && trail_detail == SHAPE) {
-        describe(key, trail, KIND);
-        key_add(key, trail->casing == CASE_LOWER ? 'l' : 'c');
-    }
+    describe_lead(key, at, LEVELS[level].lead);
+    describe_trail(key, at, LEVELS[level].trail);
 }
 
 const Question JOINS_TOKEN = {7, joins_by_default, make_boundary_key};

@@ -1,7 +1,8 @@
 /* The tokeniser's questions, their fixed answers, and the strings by which learned rules overturn those.
  *
  * A question is asked at several levels, from the general to the particular. At each level its context and
- * the answer so far make a key, and if the table holds that key, the answer flips. */
+ * the answer so far make a key, and if the table holds that key, the answer flips.
+ * Models store these keys, so a change to them, or to a fixed answer, changes the model format. */
 #pragma once
 
 #include "base/string_table.h"
