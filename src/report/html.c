@@ -5,21 +5,12 @@
 
 enum { LONGEST_TEXT = 400, LONGEST_LABEL = 60 };
 
+static void add_entity(Buffer *out, char byte) {
+    buffer_printf(out, "&#%d;", byte);
+}
+
 static void add_escaped(Buffer *out, Slice text) {
-    size_t copied = 0;
-    for (size_t at = 0; at < text.size; at++) {
-        char byte = text.data[at];
-        if (!byte || !strchr("<>&\"'", byte))
-            continue;
-        print_for_terminal(out, slice_between(text, copied, at));
-        buffer_add_string(out, byte == '<'   ? "&lt;"
-                               : byte == '>' ? "&gt;"
-                               : byte == '&' ? "&amp;"
-                               : byte == '"' ? "&quot;"
-                                             : "&#39;");
-        copied = at + 1;
-    }
-    print_for_terminal(out, slice_between(text, copied, text.size));
+    print_escaped(out, text, "<>&\"'", add_entity);
 }
 
 static size_t character_start(Slice text, size_t at) {

@@ -58,22 +58,13 @@ static void add_conlleval(Buffer *out, const Scores *scores, const LabelScore *r
     }
 }
 
-static void add_latex_text(Buffer *out, Slice text) {
-    size_t copied = 0;
-    for (size_t at = 0; at < text.size; at++) {
-        char byte = text.data[at];
-        if (!byte || !strchr("#$%&_{}\\^~[*", byte))
-            continue;
-        print_for_terminal(out, slice_between(text, copied, at));
-        buffer_printf(out, strchr("#$%&_{}", byte) ? "\\%c" : "{\\char%d}", byte);
-        copied = at + 1;
-    }
-    print_for_terminal(out, slice_between(text, copied, text.size));
+static void add_latex_escape(Buffer *out, char byte) {
+    buffer_printf(out, strchr("#$%&_{}", byte) ? "\\%c" : "{\\char%d}", byte);
 }
 
 static void add_latex_row(Buffer *out, LabelScore row) {
     size_t start = out->size;
-    add_latex_text(out, row.label);
+    print_escaped(out, row.label, "#$%&_{}\\^~[*", add_latex_escape);
     table_pad(out, out->size - start, 7);
     add_measures(out, row.tally, 6, (const char *[]){" &  ", "\\% & ", "\\% & "});
     buffer_add_string(out, " \\\\");

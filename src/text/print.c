@@ -109,3 +109,15 @@ void print_for_terminal(Buffer *out, Slice text) {
             buffer_add_slice(out, slice_between(text, start, at));
     }
 }
+
+void print_escaped(Buffer *out, Slice text, const char *special, void (*escape)(Buffer *out, char byte)) {
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        if (!text.data[at] || !strchr(special, text.data[at]))
+            continue;
+        print_for_terminal(out, slice_between(text, copied, at));
+        escape(out, text.data[at]);
+        copied = at + 1;
+    }
+    print_for_terminal(out, slice_between(text, copied, text.size));
+}

@@ -24,3 +24,6 @@ void print_confidence(Buffer *out, double probability);
 
 /* Control codes become U+FFFD, except for tabs, and line ends that are LF or CRLF. */
 void print_for_terminal(Buffer *out, Slice text);
+
+/* As print_for_terminal(), but each of the ASCII bytes in `special` goes through `escape`. */
+void print_escaped(Buffer *out, Slice text, const char *special, void (*escape)(Buffer *out, char byte));
