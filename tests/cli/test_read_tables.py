@@ -123,6 +123,8 @@ def test_tokens_that_look_like_something_else(tagline, name, content, expected):
         ("a.csv", "word,tag\na,O\n1,5,O\nb,O\n", ["a.csv:3:", "quotes"]),
         ("a.csv", 'word,tag\n",O\na,O\n",O\n', ["a.csv:2:", "quote"]),
         ("a.csv", 'word,tag\na,O\n",O\n', ["a.csv:3:", "never closed"]),
+        ("a.csv", "sentence,pos,tag\n1,NN,O\n", ["a.csv:1:", "--word"]),
+        ("a.csv", "text,label\nWe sail at dawn,plan\nIt rained all day,news\n", ["whole texts"]),
         ("a.csv", "Wort,Art\nHaus,NN\n", ["a.csv:1:", "--word"]),
         ("a.csv", "tokens,tags\n\"['a', 'b']\",\"['O', 'O']\"\n", ["a.csv:2:", "list"]),
         ("a.conllu", "1 Go go VERB _ _ 0 root _ _\n", ["a.conllu:1:", "ten fields"]),

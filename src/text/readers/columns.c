@@ -30,6 +30,10 @@ static bool is_among(Slice name, const char *names) {
     return false;
 }
 
+bool column_name_is_usual(Slice name, Content content) {
+    return is_among(name, USUAL_NAMES[content][0]) || is_among(name, USUAL_NAMES[content][1]);
+}
+
 /* Between equals, the word is the first and the tag is the last, as they are without a header. */
 int column_by_usual_name(const Cells *header, Content content) {
     int found = NO_COLUMN;

@@ -9,6 +9,8 @@ enum { NO_COLUMN = -1 };
 /* What a column holds. */
 typedef enum { HOLDS_WORD, HOLDS_TAG, HOLDS_SEQUENCE, HOLDS_DOCUMENT, HOLDS_COUNT } Content;
 
+bool column_name_is_usual(Slice name, Content content);
+
 /* The column of `header` that has a usual name for `content`, or NO_COLUMN. */
 int column_by_usual_name(const Cells *header, Content content);
 

@@ -131,6 +131,43 @@ static void report_unused(const Search *search, int first) {
     buffer_free(&list);
 }
 
+/* The first free column from `first` on. Under a CSV header it must be the only one, or it would be a guess.
+ */
+static Status choose_unnamed_word(Search *search, int first) {
+    Layout *layout = search->layout;
+    int free_columns = 0;
+    for (int column = layout->width - 1; column >= first; column--)
+        if (!is_used(layout, column) && !column_name_is_usual(cells_at(&search->header, column), HOLDS_TAG)) {
+            layout->word = column;
+            free_columns++;
+        }
+    if (free_columns == 0 ||
+        (free_columns > 1 && layout->header_line && search->reader->format == FORMAT_CSV))
+        return fail_at(search->reader->path, layout->header_line,
+                       "no column is known to hold the words; name it with --word");
+    return TAGLINE_OK;
+}
+
+/* A table of whole texts would otherwise pass for one long sentence of very long words. */
+static Status refuse_running_text(Search *search) {
+    size_t rows = 0, phrases = 0;
+    for (size_t i = search->first; i < sample_count(&search->sample); i++) {
+        TRY(split_line(search, i));
+        Slice rest = cells_at(search->cells, search->layout->word);
+        if (rest.size == 0 || !sample_counts(&search->sample, i))
+            continue;
+        slice_cut(&rest, ' ');
+        rows++;
+        phrases += slice_has(rest, ' ');
+    }
+    if (rows < 2 || 2 * phrases <= rows)
+        return TAGLINE_OK;
+    return fail_at(search->reader->path, 0,
+                   "column %d holds whole texts, but a row must be one token; choose the tokens with --word, "
+                   "or save the texts as JSON Lines",
+                   search->layout->word + 1);
+}
+
 static Status choose_columns(Search *search) {
     const Reader *reader = search->reader;
     const ReadOptions *options = reader->job.options;
@@ -146,13 +183,9 @@ static Status choose_columns(Search *search) {
         return fail_at(
             reader->path, 0,
             "this looks like CoNLL-U; give --from conllu, or choose columns with --word and --label");
-    if (layout->word == NO_COLUMN) {
-        while (is_used(layout, column))
-            column++;
-        if (column >= layout->width)
-            return fail_at(reader->path, 0, "there is no column of words; name one with --word");
-        layout->word = column;
-    }
+    if (layout->word == NO_COLUMN)
+        TRY(choose_unnamed_word(search, column));
+    TRY(refuse_running_text(search));
     if (reader->job.needs_labels)
         report_unused(search, column);
     return TAGLINE_OK;
