@@ -192,3 +192,21 @@ def test_an_array_names_the_line_of_a_fault_and_must_be_whole(tagline):
     content = json.dumps([SAME["tags"], {"text": "a"}], indent=1)
     assert f"a.json:{content.count(chr(10)) - 2}:" in refusal(tagline, "a.json", content)
     assert "cut short" in refusal(tagline, "a.json", json.dumps([SAME["tags"]])[:-1])
+
+
+def test_tagging_keeps_every_given_token(tagline, small_model):
+    items = [
+        {"tokens": ["Ada", "", " ", "visited"]},
+        {"tokens": []},
+        {"text": "a  b", "tokens": ["a", " ", "b"]},
+    ]
+    tagged = records(tagline("tag", small_model, "--from", "jsonl", stdin=json_lines(*items)))
+    assert [record["tokens"] for record in tagged] == [item["tokens"] for item in items]
+    assert [len(record["tags"]) for record in tagged] == [4, 0, 3]
+
+
+def test_tagging_reports_what_it_replaces(tagline, small_model):
+    content = json_lines({"text": "Ada left", "tokens": ["ada", "left"], "id": 1})
+    done = tagline("tag", small_model, "--from", "jsonl", stdin=content)
+    assert records(done)[0]["tokens"] == ["Ada", "left"]
+    assert 'its own "tokens"' in done.stderr

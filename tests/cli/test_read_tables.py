@@ -244,3 +244,10 @@ def test_a_huge_token_is_read_and_a_line_past_the_limit_is_refused(tagline):
     word = "x" * 10_000_000
     assert read(tagline, "a.txt", f"{word} B-X\nb O\n") == [f"{word}/B-X|b/O"]
     assert "a.txt:2: this line is longer than 64 MB" in refusal(tagline, "a.txt", "a O\n" + word * 7)
+
+
+@pytest.mark.parametrize("kind", SAME_COLUMNS)
+def test_tagging_finds_the_same_words(tagline, small_model, kind):
+    (tagline.folder / "a.conll").write_bytes(SAME_COLUMNS[kind].encode())
+    tagged = records(tagline("tag", small_model, "a.conll", "--to", "jsonl"))
+    assert [record["tokens"] for record in tagged] == [["Mei", "Chen", "rows"], ["to", "Köln"]]
