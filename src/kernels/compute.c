@@ -29,7 +29,7 @@ Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, 
     int width = round_up(columns, kernels->panel_width);
     if (!in_bytes)
         return (Panels){.floats = matrix_new(arena, depth, width).data};
-    return (Panels){.bytes = (int8_t *)matrix_new(arena, round_up(depth, 4) / 4, width).data,
+    return (Panels){.bytes = (int8_t *)matrix_new(arena, round_up(depth, BYTE_RUN) / 4, width).data,
                     .scales = matrix_new(arena, 1, width).data,
                     .offsets = matrix_new(arena, 1, width).data};
 }

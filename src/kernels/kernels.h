@@ -17,8 +17,8 @@ typedef struct {
     float *scales, *offsets; /* of the bytes, per column */
 } Panels;
 
-/* The widest left-hand matrix of a product in bytes. */
-enum { MOST_BYTE_DEPTH = 32768 };
+/* A product in bytes has its depth padded to a multiple of the first, and no greater than the second. */
+enum { BYTE_RUN = 32, MOST_BYTE_DEPTH = 32768 };
 
 /* The score of what must not happen. It is finite, so that sums of it compare as they should. */
 #define IMPOSSIBLE (-1e30f)

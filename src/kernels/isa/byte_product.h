@@ -11,9 +11,10 @@
 #include "kernels/isa/product.h"
 
 enum {
-    RUN = 32,                  /* of the depth; each of a lane's two sums sees half of it */
+    RUN = BYTE_RUN,                  /* of the depth; each of a lane's two sums sees half of it */
     RUN_TOTAL = 258 - RUN / 4, /* less what rounding may add */
     ZERO_BYTE = 64,
+    BLOCK_BYTES = 16 << 10, /* of a, which stay in the first-level cache */
 };
 
 /* The scales of the `n` columns of b from `column`. */
@@ -34,7 +35,7 @@ static Vec column_scales(Matrix b, int column, int n) {
 }
 
 static void pack_bytes(Matrix b, Panels panels) {
-    int depth = round_up(b.rows, 4);
+    int depth = round_up(b.rows, RUN);
     for (int column = 0; column < round_up(b.columns, PANEL); column += LANES) {
         int n = lanes_within(b.columns - column, 0);
         int8_t *out = panels.bytes + (ptrdiff_t)(column - column % PANEL) * depth + column % PANEL * 4;
@@ -54,76 +55,85 @@ static void pack_bytes(Matrix b, Panels panels) {
     }
 }
 
-/* Writes whole vectors of bytes, and returns the row's scale. */
-INLINE float quantise_row(const float *row, int count, uint8_t *bytes) {
-    Vec peaks = splat(1e-20f);
-    FOR_VECTORS (at, n, count)
-        peaks = larger(peaks, magnitude(load_n(row + at, n)));
-    float scale = lanes_max(peaks) / (ZERO_BYTE - 1);
-    Vec inverse = splat(1 / scale);
-    FOR_VECTORS (at, n, count)
-        store_bytes(bytes + at, (Ints)mul_add(load_n(row + at, n), inverse, splat(ROUNDER + ZERO_BYTE)));
-    return scale;
-}
-
 typedef struct {
-    const uint8_t *bytes;
-    const float *scales;
-    int depth, stride;
+    uint8_t *bytes; /* [rows, depth]; past a's columns they meet zero weights */
+    float *scales;
+    int depth;
 } ByteRows;
 
-INLINE void byte_tile(int rows, int row, ByteRows a, Panels b, Matrix start, Matrix c) {
+static void quantise(Matrix a, ByteRows out) {
+    for (int r = 0; r < a.rows; r++) {
+        Vec peaks = splat(1e-20f);
+        FOR_VECTORS(at, n, a.columns) peaks = larger(peaks, magnitude(load_n(matrix_row(a, r) + at, n)));
+        out.scales[r] = lanes_max(peaks) * (1.0f / (ZERO_BYTE - 1));
+    }
+    for (int r = 0; r < a.rows; r++) {
+        Vec inverse = splat(1 / out.scales[r]), shift = splat(ROUNDER + ZERO_BYTE);
+        uint8_t *bytes = out.bytes + r * out.depth;
+        int at = 0;
+        for (; at + LANES <= a.columns; at += LANES)
+            store_bytes(bytes + at, (Ints)mul_add(load(matrix_row(a, r) + at), inverse, shift));
+        for (; at < out.depth; at += LANES)
+            store_bytes(bytes + at, (Ints)mul_add(load_n(matrix_row(a, r) + at, MAX(0, a.columns - at)), inverse, shift));
+    }
+}
+
+INLINE void byte_tile(int rows, int row, int columns, ByteRows a, Panels b, Matrix start, Matrix c) {
     Ints totals[TILE_ROWS][TILE_VECTORS] = {0};
-    const uint8_t *left = a.bytes + row * a.stride;
+    const uint8_t *left = a.bytes + row * a.depth;
     const int8_t *right = b.bytes;
+    for (int run = 0; run < a.depth; run += RUN) {
 #ifdef ISA_DOT
-    const int run_depth = a.depth;
+        Ints(*sums)[TILE_VECTORS] = totals;
 #else
-    const int run_depth = RUN;
-#endif
-    for (int run = 0; run < a.depth; run += run_depth) {
         Ints sums[TILE_ROWS][TILE_VECTORS] = {0};
-        for (int k = run; k < MIN(run + run_depth, a.depth); k += 4, left += 4, right += 4 * PANEL) {
+#endif
+        UNROLLED for (int k = 0; k < RUN; k += 4, left += 4, right += 4 * PANEL) {
             UNROLLED for (int r = 0; r < rows; r++) {
                 int32_t quad;
-                memcpy(&quad, left + r * a.stride, sizeof quad);
+                memcpy(&quad, left + r * a.depth, sizeof quad);
                 UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
-                    dots_add(sums[r][v], quad + (Ints){0}, (Ints)load(right + 4 * v * LANES));
+                    in_register(dots_add(sums[r][v], quad + (Ints){0}, (Ints)load(right + 4 * v * LANES)));
             }
         }
+#ifndef ISA_DOT
         UNROLLED for (int r = 0; r < rows; r++) {
             UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] += dots_widen(sums[r][v]);
         }
+#endif
     }
-    UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
-        int at = v * LANES, n = lanes_within(c.columns, v);
-        UNROLLED for (int r = 0; r < rows; r++) {
+    UNROLLED for (int r = 0; r < rows; r++) {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
+            int at = v * LANES, n = lanes_within(columns, v);
             Vec sum = __builtin_convertvector(totals[r][v], Vec) - load(b.offsets + at);
             Vec scale = load(b.scales + at) * a.scales[row + r];
-            store_n(matrix_row(c, row + r) + at,
-                    mul_add(sum, scale, load_n(matrix_row(start, row + r) + at, n)), n);
+            store_n(matrix_row(c, row + r) + at, mul_add(sum, scale, load_n(matrix_row(start, row + r) + at, n)), n);
         }
+    }
+}
+
+/* `columns` is c's. For a whole panel it is a constant, which drops the tests for edges. */
+INLINE void byte_tiles(int columns, ByteRows a, Panels b, Matrix start, Matrix c) {
+    for (int row = 0, rows; row < c.rows; row += rows) {
+        rows = even_piece(c.rows - row, TILE_ROWS);
+        WITH_CONSTANT_ROWS(rows, byte_tile, row, columns, a, b, start, c);
     }
 }
 
 static void multiply_bytes(Matrix a, Panels b, Matrix c, Product how) {
     _Alignas(64) uint8_t bytes[MOST_BYTE_DEPTH];
     float scales[BLOCK_ROWS];
-    ByteRows left = {bytes, scales, round_up(a.columns, 4), round_up(a.columns, LANES)};
+    ByteRows left = {bytes, scales, round_up(a.columns, RUN)};
     for (int first = 0, count; first < c.rows; first += count) {
-        count = even_piece(c.rows - first, MIN(BLOCK_ROWS, MOST_BYTE_DEPTH / left.stride));
-        for (int row = 0; row < count; row++)
-            scales[row] = quantise_row(matrix_row(a, first + row), a.columns, bytes + row * left.stride);
+        count = even_piece(c.rows - first, MIN(BLOCK_ROWS, MAX(1, BLOCK_BYTES / left.depth)));
+        quantise(matrix_rows(a, first, count), left);
         for (int column = 0; column < c.columns; column += PANEL) {
-            Matrix block =
-                matrix_columns(matrix_rows(c, first, count), column, MIN(PANEL, c.columns - column));
-            Matrix start = start_of(block, how, column);
-            Panels panel = {NULL, b.bytes + (ptrdiff_t)column * left.depth, b.scales + column,
-                            b.offsets + column};
-            for (int row = 0, rows; row < count; row += rows) {
-                rows = even_piece(count - row, TILE_ROWS);
-                WITH_CONSTANT_ROWS(rows, byte_tile, row, left, panel, start, block);
-            }
+            Matrix block = matrix_columns(matrix_rows(c, first, count), column, MIN(PANEL, c.columns - column));
+            Panels panel = {NULL, b.bytes + (ptrdiff_t)column * left.depth, b.scales + column, b.offsets + column};
+            if (block.columns == PANEL)
+                byte_tiles(PANEL, left, panel, start_of(block, how, column), block);
+            else
+                byte_tiles(block.columns, left, panel, start_of(block, how, column), block);
         }
     }
 }

@@ -11,11 +11,9 @@ enum {
     BLOCK_ROWS = 240,  /* and this much of a in the second */
 };
 
-/* Cuts `count` into nearly equal pieces of at most `most`, and gives the first: 10 rows are 5 + 5, not 6 + 4.
- */
+/* The next piece of `count`, of at most `most`. The last two are even: 10 rows are 5 + 5, not 6 + 4. */
 INLINE int even_piece(int count, int most) {
-    int pieces = (count + most - 1) / most;
-    return count >= 4 * most ? most : (count + pieces - 1) / pieces;
+    return count >= 2 * most ? most : count > most ? (count + 1) / 2 : count;
 }
 
 /* Calls function(rows, ...) with `rows` as a constant, so that its loops unroll into registers. */

@@ -126,9 +126,6 @@ INLINE Ints dots_add(Ints sums, Ints a, Ints b) {
 #endif
 #endif
 
-#ifdef ISA_DOT
-INLINE Ints dots_widen(Ints sums) { return sums; }
-#endif
 /* clang-format on */
 
 /* Steps through `count` floats a vector at a time; `n` is the number of lanes in use at `at`. */
@@ -145,6 +142,14 @@ INLINE void store_n(float *to, Vec v, int n) {
         store(to, v);
     else
         store_part(to, v, n);
+}
+
+/* Has the value computed here. GCC otherwise does all of a tile's multiplications first, and spills them. */
+INLINE Ints in_register(Ints v) {
+#if (defined(ISA_AVX2) && defined(__AVX2__)) || (defined(ISA_AVX512) && defined(__AVX512F__))
+    __asm__ volatile("" : "+v"(v));
+#endif
+    return v;
 }
 
 typedef float Quad __attribute__((vector_size(16)));
@@ -182,10 +187,22 @@ INLINE Vec exponential(Vec x) {
     return power_of_two(x * LOG2_E);
 }
 
+/* height * tanh(slope * x), as a minimax ratio of polynomials, good to 4e-6. The constants fold. */
+INLINE Vec scaled_tanh(Vec x, float height, float slope) {
+    const float s2 = slope * slope, s4 = s2 * s2, s6 = s4 * s2, h = height * slope;
+    x = smaller(splat(6.6f / slope), larger(splat(-6.6f / slope), x));
+    Vec square = x * x;
+    Vec above = mul_add(splat(4.15420914e-6f * s6 * h), square, splat(0.00232318199f * s4 * h));
+    above = mul_add(mul_add(above, square, splat(0.123533413f * s2 * h)), square, splat(0.999997227f * h));
+    Vec below = mul_add(splat(0.000147429366f * s6), square, splat(0.0212858949f * s4));
+    below = mul_add(mul_add(below, square, splat(0.456856829f * s2)), square, splat(1));
+    return x * above / below;
+}
+
 INLINE Vec sigmoid(Vec x) {
-    return 1 / (1 + power_of_two(x * -LOG2_E));
+    return 0.5f + scaled_tanh(x, 0.5f, 0.5f);
 }
 
 INLINE Vec hyperbolic_tangent(Vec x) {
-    return 2 / (1 + power_of_two(x * (-2 * LOG2_E))) - 1;
+    return scaled_tanh(x, 1, 1);
 }
