@@ -13,6 +13,10 @@ static Matrix columns_of(Matrix m, bool transpose, Range range) {
 }
 
 void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product how) {
+    if ((how.transpose_a ? a.rows : a.columns) == 0 && !how.accumulate) {
+        on->kernels->fill(my_rows(on, c), 0); /* the gradient from an empty batch */
+        return;
+    }
     if (c.rows > c.columns) {
         a = columns_of(a, !how.transpose_a, team_share(&on->team, c.rows, 1));
         c = my_rows(on, c);
@@ -31,7 +35,7 @@ Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, 
         return (Panels){.floats = matrix_new(arena, depth, width).data};
     return (Panels){.bytes = (int8_t *)matrix_new(arena, round_up(depth, BYTE_RUN) / 4, width).data,
                     .scales = matrix_new(arena, 1, width).data,
-                    .offsets = matrix_new(arena, 1, width).data};
+                    .offsets = (int32_t *)matrix_new(arena, 1, width).data};
 }
 
 void compute_pack(const Compute *on, Matrix b, bool transpose, Panels panels) {

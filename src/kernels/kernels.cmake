@@ -15,6 +15,8 @@ function(tagline_add_kernels library)
     add_library(kernels_${set} OBJECT ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/isa/table.c)
     target_include_directories(kernels_${set} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_compile_options(kernels_${set} PRIVATE -DISA=${set} ${${set}_flags})
+    # GCC's expression replacement undoes the order that the tiles are written in, and then spills registers.
+    target_compile_options(kernels_${set} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>)
     target_sources(${library} PRIVATE $<TARGET_OBJECTS:kernels_${set}>)
   endforeach()
 endfunction()

@@ -12,9 +12,10 @@ typedef struct {
 
 /* A right-hand matrix in the order that the product reads it: panel after panel of `panel_width` columns. */
 typedef struct {
-    float *floats;           /* [panels, depth, panel_width], or NULL */
-    int8_t *bytes;           /* [panels, depth / 4, panel_width, 4], or NULL */
-    float *scales, *offsets; /* of the bytes, per column */
+    float *floats;    /* [panels, depth, panel_width], or NULL */
+    int8_t *bytes;    /* [panels, depth / 4, panel_width, 4], or NULL */
+    float *scales;    /* of the bytes, per column */
+    int32_t *offsets; /* where each column's sum starts */
 } Panels;
 
 /* A product in bytes has its depth padded to a multiple of the first, and no greater than the second. */
@@ -61,7 +62,6 @@ typedef struct {
     void (*copy)(Matrix from, Matrix to);
     void (*add)(Matrix from, float scale, Matrix to);
     void (*sum_rows)(Matrix x, float *sum);
-    void (*clear_unlisted)(Matrix x, const int32_t *rows); /* zeros the rows of x whose entry is NO_ROW */
     void (*gather_add)(Matrix table, const int32_t *rows, int per_row, Matrix x);
     void (*gather_add_bytes)(const int8_t *table, const float *scales, const int32_t *rows, Matrix x);
     void (*scatter)(Matrix x, const int32_t *rows, Matrix table);

@@ -69,6 +69,7 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
             *ids = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
     int32_t *gold = ARENA_ARRAY(arena, int32_t, (size_t)tokens),
             *groups = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
+    int32_t *members = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
     Word *words = ARENA_ARRAY(arena, Word, (size_t)tokens);
     TRY(arena_status(arena));
 
@@ -91,8 +92,13 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
     for (int i = 0; i < batch->word_count; i++)
         words[i] = word_at(index, batch->word_rows ? known + i : ids[i]);
     if (settings->context) {
-        batch->groups = groups;
-        batch->group_count = find_groups(index, excerpts, count, ids, groups);
+        Groups *found = &batch->groups;
+        *found = (Groups){members, groups, .count = find_groups(index, excerpts, count, ids, groups)};
+        for (int t = 0; t < tokens; t++)
+            if (groups[t] != NO_ROW) {
+                members[found->members] = t;
+                groups[found->members++] = groups[t];
+            }
     }
     return TAGLINE_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/string_table.h"
 #include "model/settings.h"
+#include "nn/context.h"
 #include "nn/crf.h"
 #include "text/document.h"
 
@@ -42,8 +43,7 @@ typedef struct {
     int word_count, first_word;
     const int32_t *word_rows; /* NULL where each token has its own */
 
-    const int32_t *groups; /* [tokens]: tokens of one block with the same folded word; NO_ROW if alone */
-    int group_count;
+    Groups groups; /* tokens of one block with the same folded word */
 } Batch;
 
 /* The batch lasts until the arena or the index changes. */

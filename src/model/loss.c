@@ -105,8 +105,7 @@ static void word_layers_backward(const Compute *on, const Network *network, cons
     int top = network->settings.word_layers - 1;
     linear_backward(on, &network->emissions, pass->layers[top].states, d_emissions, tape->d_states);
     if (network->settings.context)
-        context_backward(on, &network->context, &pass->context, pass->layers[top].states, d_emissions,
-                         tape->d_states);
+        context_backward(on, &network->context, &pass->context, d_emissions, tape->d_states);
     for (int i = top; i >= 0; i--) {
         Matrix d_projections = pass->layers[i].projections;
         dropout_apply(on, pass->layers[i].dropout, tape->d_states, tape->d_states);

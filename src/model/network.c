@@ -78,8 +78,7 @@ void network_plan(const Network *network, Planner *planner, const Batch *batch, 
     }
     pass->emissions = matrix_new(planner->arena, batch->tokens, network->crf.tags);
     if (settings->context)
-        context_plan(&network->context, planner, batch->groups, batch->tokens, batch->group_count,
-                     &pass->context);
+        context_plan(&network->context, planner, batch->groups, &pass->context);
 }
 
 void network_forward(const Compute *on, const Network *network, const Pass *pass) {

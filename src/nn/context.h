@@ -10,20 +10,26 @@ typedef struct {
     Linear projection; /* gated mean -> emissions */
 } Context;
 
+/* The tokens of a batch that are in a group of two or more. The others get nothing, and cost nothing. */
 typedef struct {
-    const int32_t *groups; /* [tokens], with NO_ROW for a token that has no others */
-    Matrix gates, sums, gated, d_sums, d_gated;
+    const int32_t *tokens, *groups; /* [members] */
+    int members, count;
+} Groups;
+
+typedef struct {
+    Groups groups;
+    Matrix states, gates, sums, gated, scores; /* a row for each member, but sums for each group */
+    Matrix d_sums, d_gated, d_states;
 } ContextTape;
 
 void context_define(Context *layer, Parameters *table, int inputs, int width, int tags);
 void context_pack(Context *layer, const Packer *packer);
-void context_plan(const Context *layer, const Planner *planner, const int32_t *groups, int tokens,
-                  int group_count, ContextTape *tape);
+void context_plan(const Context *layer, const Planner *planner, Groups groups, ContextTape *tape);
 
 /* Adds to the emissions.  states: [tokens, inputs], emissions: [tokens, tags] */
 void context_forward(const Compute *on, const Context *layer, const ContextTape *tape, Matrix states,
                      Matrix emissions);
 
 /* Adds to d_states. */
-void context_backward(const Compute *on, const Context *layer, const ContextTape *tape, Matrix states,
-                      Matrix d_emissions, Matrix d_states);
+void context_backward(const Compute *on, const Context *layer, const ContextTape *tape, Matrix d_emissions,
+                      Matrix d_states);

@@ -23,8 +23,8 @@ void linear_pack(Linear *layer, const Packer *packer) {
         packer->kernels->pack(weight, false, layer->panels.floats);
 }
 
-static void forward(const Compute *on, const Linear *layer, Matrix x, Matrix y, bool accumulate) {
-    Product how = {.accumulate = accumulate, .bias = layer->bias ? layer->bias->value.data : NULL};
+void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y) {
+    Product how = {.bias = layer->bias ? layer->bias->value.data : NULL};
     if (layer->panels.bytes)
         on->kernels->multiply_bytes(x, layer->panels, y, how);
     else if (layer->panels.floats)
@@ -32,14 +32,6 @@ static void forward(const Compute *on, const Linear *layer, Matrix x, Matrix y, 
     else
         compute_multiply(on, x, layer->weight->value, y, how);
     compute_wait(on);
-}
-
-void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y) {
-    forward(on, layer, x, y, false);
-}
-
-void linear_forward_add(const Compute *on, const Linear *layer, Matrix x, Matrix y) {
-    forward(on, layer, x, y, true);
 }
 
 /* dW = x^T dy;  db = the sum of dy's rows;  dx = dy W^T */

@@ -34,9 +34,8 @@ static inline int linear_outputs(const Linear *layer) {
 /* Passes over a layer that was never defined. */
 void linear_pack(Linear *layer, const Packer *packer);
 
-/* x: [rows, inputs], y: [rows, outputs]. A layer without a bias may add to y. */
+/* x: [rows, inputs], y: [rows, outputs] */
 void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y);
-void linear_forward_add(const Compute *on, const Linear *layer, Matrix x, Matrix y);
 
 /* Writes dx, or adds to it. */
 void linear_backward(const Compute *on, const Linear *layer, Matrix x, Matrix dy, Matrix dx);

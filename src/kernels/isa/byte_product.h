@@ -11,7 +11,7 @@
 #include "kernels/isa/product.h"
 
 enum {
-    RUN = BYTE_RUN,                  /* of the depth; each of a lane's two sums sees half of it */
+    RUN = BYTE_RUN,            /* of the depth; each of a lane's two sums sees half of it */
     RUN_TOTAL = 258 - RUN / 4, /* less what rounding may add */
     ZERO_BYTE = 64,
     BLOCK_BYTES = 16 << 10, /* of a, which stay in the first-level cache */
@@ -51,49 +51,62 @@ static void pack_bytes(Matrix b, Panels panels) {
             store(out + k * PANEL, (Vec)quad);
         }
         store(panels.scales + column, scale);
-        store(panels.offsets + column, total * (float)ZERO_BYTE);
+        store(panels.offsets + column, (Vec) __builtin_convertvector(total * -(float)ZERO_BYTE, Ints));
     }
 }
 
 typedef struct {
-    uint8_t *bytes; /* [rows, depth]; past a's columns they meet zero weights */
+    uint8_t *bytes; /* [depth / RUN, rows, RUN]; past a's columns they meet zero weights */
     float *scales;
-    int depth;
+    int rows, depth;
 } ByteRows;
 
 static void quantise(Matrix a, ByteRows out) {
     for (int r = 0; r < a.rows; r++) {
-        Vec peaks = splat(1e-20f);
-        FOR_VECTORS(at, n, a.columns) peaks = larger(peaks, magnitude(load_n(matrix_row(a, r) + at, n)));
-        out.scales[r] = lanes_max(peaks) * (1.0f / (ZERO_BYTE - 1));
+        const float *row = matrix_row(a, r);
+        Vec even = splat(1e-20f), odd = even;
+        int at = 0;
+        for (; at + 2 * LANES <= a.columns; at += 2 * LANES) {
+            even = larger(even, magnitude(load(row + at)));
+            odd = larger(odd, magnitude(load(row + at + LANES)));
+        }
+        for (; at < a.columns; at += LANES)
+            even = larger(even, magnitude(load_n(row + at, a.columns - at)));
+        out.scales[r] = lanes_max(larger(even, odd)) * (1.0f / (ZERO_BYTE - 1));
     }
     for (int r = 0; r < a.rows; r++) {
         Vec inverse = splat(1 / out.scales[r]), shift = splat(ROUNDER + ZERO_BYTE);
-        uint8_t *bytes = out.bytes + r * out.depth;
-        int at = 0;
-        for (; at + LANES <= a.columns; at += LANES)
-            store_bytes(bytes + at, (Ints)mul_add(load(matrix_row(a, r) + at), inverse, shift));
-        for (; at < out.depth; at += LANES)
-            store_bytes(bytes + at, (Ints)mul_add(load_n(matrix_row(a, r) + at, MAX(0, a.columns - at)), inverse, shift));
+        const float *row = matrix_row(a, r);
+        for (int run = 0; run < out.depth; run += RUN) {
+            uint8_t *bytes = out.bytes + run * out.rows + r * RUN;
+            UNROLLED for (int v = 0; v < RUN / LANES; v++) {
+                Vec x = run + RUN <= a.columns
+                            ? load(row + run + v * LANES)
+                            : load_n(row + run + v * LANES, lanes_within(a.columns - run, v));
+                store_bytes(bytes + v * LANES, (Ints)mul_add(x, inverse, shift));
+            }
+        }
     }
 }
 
 INLINE void byte_tile(int rows, int row, int columns, ByteRows a, Panels b, Matrix start, Matrix c) {
-    Ints totals[TILE_ROWS][TILE_VECTORS] = {0};
-    const uint8_t *left = a.bytes + row * a.depth;
+    Ints totals[TILE_ROWS][TILE_VECTORS];
+    UNROLLED for (int r = 0; r < rows; r++) {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] = (Ints)load(b.offsets + v * LANES);
+    }
+    const uint8_t *left = a.bytes + row * RUN;
     const int8_t *right = b.bytes;
-    for (int run = 0; run < a.depth; run += RUN) {
+    for (int run = 0; run < a.depth; run += RUN, left += a.rows * RUN) {
 #ifdef ISA_DOT
         Ints(*sums)[TILE_VECTORS] = totals;
 #else
         Ints sums[TILE_ROWS][TILE_VECTORS] = {0};
 #endif
-        UNROLLED for (int k = 0; k < RUN; k += 4, left += 4, right += 4 * PANEL) {
+        UNROLLED for (int k = 0; k < RUN; k += 4, right += 4 * PANEL) {
             UNROLLED for (int r = 0; r < rows; r++) {
-                int32_t quad;
-                memcpy(&quad, left + r * a.depth, sizeof quad);
+                Ints quad = splat_bytes(left + r * RUN + k);
                 UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
-                    in_register(dots_add(sums[r][v], quad + (Ints){0}, (Ints)load(right + 4 * v * LANES)));
+                    in_register(dots_add(sums[r][v], quad, (Ints)load(right + 4 * v * LANES)));
             }
         }
 #ifndef ISA_DOT
@@ -105,9 +118,10 @@ INLINE void byte_tile(int rows, int row, int columns, ByteRows a, Panels b, Matr
     UNROLLED for (int r = 0; r < rows; r++) {
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
             int at = v * LANES, n = lanes_within(columns, v);
-            Vec sum = __builtin_convertvector(totals[r][v], Vec) - load(b.offsets + at);
+            Vec sum = __builtin_convertvector(totals[r][v], Vec);
             Vec scale = load(b.scales + at) * a.scales[row + r];
-            store_n(matrix_row(c, row + r) + at, mul_add(sum, scale, load_n(matrix_row(start, row + r) + at, n)), n);
+            store_n(matrix_row(c, row + r) + at,
+                    mul_add(sum, scale, load_n(matrix_row(start, row + r) + at, n)), n);
         }
     }
 }
@@ -123,13 +137,15 @@ INLINE void byte_tiles(int columns, ByteRows a, Panels b, Matrix start, Matrix c
 static void multiply_bytes(Matrix a, Panels b, Matrix c, Product how) {
     _Alignas(64) uint8_t bytes[MOST_BYTE_DEPTH];
     float scales[BLOCK_ROWS];
-    ByteRows left = {bytes, scales, round_up(a.columns, RUN)};
+    ByteRows left = {bytes, scales, .depth = round_up(a.columns, RUN)};
     for (int first = 0, count; first < c.rows; first += count) {
-        count = even_piece(c.rows - first, MIN(BLOCK_ROWS, MAX(1, BLOCK_BYTES / left.depth)));
+        left.rows = count = even_piece(c.rows - first, MIN(BLOCK_ROWS, MAX(1, BLOCK_BYTES / left.depth)));
         quantise(matrix_rows(a, first, count), left);
         for (int column = 0; column < c.columns; column += PANEL) {
-            Matrix block = matrix_columns(matrix_rows(c, first, count), column, MIN(PANEL, c.columns - column));
-            Panels panel = {NULL, b.bytes + (ptrdiff_t)column * left.depth, b.scales + column, b.offsets + column};
+            Matrix block =
+                matrix_columns(matrix_rows(c, first, count), column, MIN(PANEL, c.columns - column));
+            Panels panel = {NULL, b.bytes + (ptrdiff_t)column * left.depth, b.scales + column,
+                            b.offsets + column};
             if (block.columns == PANEL)
                 byte_tiles(PANEL, left, panel, start_of(block, how, column), block);
             else

@@ -5,28 +5,41 @@
 
 #include "kernels/isa/rows.h"
 
-/* [i, f, g, o] = gates + inputs[rows];  cell = sigmoid(f) cell + sigmoid(i) tanh(g);  hidden = sigmoid(o)
- * tanh(cell). Two loops, since short chains of dependent steps overlap better. */
+/* z = [sigmoid, sigmoid, tanh, sigmoid](z + x), and c = f c + i g, for `n` units. */
+INLINE void open_gates(const float *x, float *z, float *c, ptrdiff_t units, int n) {
+    Vec gate[4];
+    UNROLLED for (int i = 0; i < 4; i++) gate[i] = load_n(z + i * units, n) + load_n(x + i * units, n);
+    squash(gate, (const Squash[]){SIGMOID, SIGMOID, TANH, SIGMOID}, 4);
+    UNROLLED for (int i = 0; i < 4; i++) store_n(z + i * units, gate[i], n);
+    store_n(c, mul_add(gate[1], load_n(c, n), gate[0] * gate[2]), n);
+}
+
+/* h = o tanh(c), for `count` vectors of `n` units. */
+INLINE void show_cells(const float *o, const float *c, float *h, int count, int n) {
+    Vec cells[4];
+    UNROLLED for (int i = 0; i < count; i++) cells[i] = load_n(c + i * LANES, n);
+    squash(cells, (const Squash[]){TANH, TANH, TANH, TANH}, count);
+    UNROLLED for (int i = 0; i < count; i++) store_n(h + i * LANES, load_n(o + i * LANES, n) * cells[i], n);
+}
+
+/* One step, from the recurrent product in `gates` and the projections inputs[rows]. */
 static void lstm_cell(Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell, Matrix hidden) {
-    ptrdiff_t units = cell.columns;
+    int units = cell.columns, at;
     for (int r = 0; r < gates.rows; r++) {
         const float *x = matrix_row(inputs, rows[r]),
-                    *next = matrix_row(inputs, rows[MIN(r + 1, gates.rows - 1)]);
+                    *next = matrix_row(inputs, rows[MIN(r + 2, gates.rows - 1)]);
         float *z = matrix_row(gates, r), *c = matrix_row(cell, r), *h = matrix_row(hidden, r);
-        FOR_VECTORS (at, n, cell.columns) {
-            UNROLLED for (int gate = 0; gate < 4; gate++) {
-                ptrdiff_t place = gate * units + at;
-                __builtin_prefetch(next + place);
-                Vec sum = load_n(z + place, n) + load_n(x + place, n);
-                store_n(z + place, gate == 2 ? hyperbolic_tangent(sum) : sigmoid(sum), n);
-            }
+        for (at = 0; at + LANES <= units; at += LANES) {
+            for (int line = 0; line < 4 * LANES; line += LINE_FLOATS)
+                __builtin_prefetch(next + 4 * at + line);
+            open_gates(x + at, z + at, c + at, units, LANES);
         }
-        FOR_VECTORS (at, n, cell.columns) {
-            Vec written = load_n(z + at, n) * load_n(z + 2 * units + at, n);
-            Vec state = mul_add(load_n(z + units + at, n), load_n(c + at, n), written);
-            store_n(c + at, state, n);
-            store_n(h + at, load_n(z + 3 * units + at, n) * hyperbolic_tangent(state), n);
-        }
+        if (at < units)
+            open_gates(x + at, z + at, c + at, units, units - at);
+        for (at = 0; at + 4 * LANES <= units; at += 4 * LANES)
+            show_cells(z + 3 * units + at, c + at, h + at, 4, LANES);
+        for (; at < units; at += LANES)
+            show_cells(z + 3 * units + at, c + at, h + at, 1, units - at);
     }
 }
 

@@ -47,12 +47,6 @@ static void sum_rows(Matrix x, float *sum) {
     add(x, 1, (Matrix){sum, x.rows, x.columns, 0});
 }
 
-static void clear_unlisted(Matrix x, const int32_t *rows) {
-    for (int r = 0; r < x.rows; r++)
-        if (rows[r] == NO_ROW)
-            row_fill(matrix_row(x, r), 0, x.columns);
-}
-
 static void gather_add(Matrix table, const int32_t *rows, int per_row, Matrix x) {
     for (int r = 0; r < x.rows; r++)
         for (int i = r * per_row; i < (r + 1) * per_row; i++)

@@ -28,7 +28,6 @@ const Kernels TABLE_OF(ISA) = {
     .copy = copy,
     .add = add,
     .sum_rows = sum_rows,
-    .clear_unlisted = clear_unlisted,
     .gather_add = gather_add,
     .gather_add_bytes = gather_add_bytes,
     .scatter = scatter,

@@ -144,7 +144,20 @@ INLINE void store_n(float *to, Vec v, int n) {
         store_part(to, v, n);
 }
 
-/* Has the value computed here. GCC otherwise does all of a tile's multiplications first, and spills them. */
+/* Four bytes in every lane. Zen's float broadcast is a plain load, but its integer one takes an arithmetic
+ * port. */
+INLINE Ints splat_bytes(const uint8_t *from) {
+#ifdef ISA_AVX2
+    return (Ints)_mm256_broadcast_ss((const float *)from);
+#else
+    int32_t quad;
+    memcpy(&quad, from, sizeof quad);
+    return quad + (Ints){0};
+#endif
+}
+
+/* Has the value computed here. Compilers otherwise regroup a tile's integer sums, and run out of registers.
+ */
 INLINE Ints in_register(Ints v) {
 #if (defined(ISA_AVX2) && defined(__AVX2__)) || (defined(ISA_AVX512) && defined(__AVX512F__))
     __asm__ volatile("" : "+v"(v));
@@ -187,22 +200,37 @@ INLINE Vec exponential(Vec x) {
     return power_of_two(x * LOG2_E);
 }
 
-/* height * tanh(slope * x), as a minimax ratio of polynomials, good to 4e-6. The constants fold. */
-INLINE Vec scaled_tanh(Vec x, float height, float slope) {
-    const float s2 = slope * slope, s4 = s2 * s2, s6 = s4 * s2, h = height * slope;
-    x = smaller(splat(6.6f / slope), larger(splat(-6.6f / slope), x));
-    Vec square = x * x;
-    Vec above = mul_add(splat(4.15420914e-6f * s6 * h), square, splat(0.00232318199f * s4 * h));
-    above = mul_add(mul_add(above, square, splat(0.123533413f * s2 * h)), square, splat(0.999997227f * h));
-    Vec below = mul_add(splat(0.000147429366f * s6), square, splat(0.0212858949f * s4));
-    below = mul_add(mul_add(below, square, splat(0.456856829f * s2)), square, splat(1));
-    return x * above / below;
+typedef enum { TANH, SIGMOID } Squash;
+
+/* tanh(x) = x p(x^2) / q(x^2), a minimax ratio that is good to 4e-6, and sigmoid(x) = (1 + tanh(x / 2)) / 2.
+ * Up to four vectors go through each stage together, since one alone would mostly wait for itself. */
+INLINE void squash(Vec *x, const Squash *kinds, int count) {
+    static const float P[] = {0.999997227f, 0.123533413f, 0.00232318199f, 4.15420914e-6f};
+    static const float Q[] = {1, 0.456856829f, 0.0212858949f, 0.000147429366f};
+    Vec square[4], p[4], q[4];
+    UNROLLED for (int i = 0; i < count; i++) {
+        x[i] = smaller(splat(6.6f), larger(splat(-6.6f), kinds[i] == SIGMOID ? x[i] * 0.5f : x[i]));
+        square[i] = x[i] * x[i];
+        p[i] = splat(P[3]);
+        q[i] = splat(Q[3]);
+    }
+    UNROLLED for (int power = 2; power >= 0; power--) {
+        UNROLLED for (int i = 0; i < count; i++) {
+            p[i] = mul_add(p[i], square[i], splat(P[power]));
+            q[i] = mul_add(q[i], square[i], splat(Q[power]));
+        }
+    }
+    UNROLLED for (int i = 0; i < count; i++) x[i] = x[i] * p[i] / q[i];
+    UNROLLED for (int i = 0; i < count; i++) x[i] =
+        kinds[i] == SIGMOID ? mul_add(x[i], splat(0.5f), splat(0.5f)) : x[i];
 }
 
 INLINE Vec sigmoid(Vec x) {
-    return 0.5f + scaled_tanh(x, 0.5f, 0.5f);
+    squash(&x, (const Squash[]){SIGMOID}, 1);
+    return x;
 }
 
 INLINE Vec hyperbolic_tangent(Vec x) {
-    return scaled_tanh(x, 1, 1);
+    squash(&x, (const Squash[]){TANH}, 1);
+    return x;
 }
