@@ -22,6 +22,8 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 if(TAGLINE_SANITIZE)
   add_compile_options(-fsanitize=${TAGLINE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${TAGLINE_SANITIZE})
+  # The unrolled kernels keep the other sanitizers, but would take minutes to compile with this one.
+  set_source_files_properties(src/kernels/isa/table.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
 endif()
 
 find_package(Threads REQUIRED)
