@@ -28,3 +28,5 @@ foreach(source IN LISTS fuzz_targets)
   target_link_libraries(fuzz_${name} PRIVATE tagline_core -fsanitize=fuzzer)
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds/${name})
 endforeach()
+
+include(mathematics.cmake)

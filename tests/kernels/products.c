@@ -1,0 +1,205 @@
+#include "harness.h"
+
+/* For the sizes of the blocks, so that the cases follow them when they are tuned. */
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include "kernels/isa/byte_product.h"
+
+typedef struct {
+    int rows, columns, depth;
+} Shape;
+
+typedef enum { FROM_ZERO, FROM_BIAS, FROM_OLD, STARTS } Start;
+
+static void for_each_shape(void (*check)(Shape shape)) {
+    static const int DEPTHS[] = {4, 8, RUN, 2 * RUN, BLOCK_DEPTH, 2 * BLOCK_DEPTH, 4 * BLOCK_DEPTH};
+    static const int ROWS[] = {4 * TILE_ROWS, BLOCK_ROWS, 2 * BLOCK_ROWS, 4 * BLOCK_ROWS};
+    int wide = kernels->panel_width + 1;
+    for (int rows = 1; rows <= 2 * TILE_ROWS + 1; rows++)
+        for (const int *width = WIDTHS; *width; width++)
+            check((Shape){rows, *width, 1 + any_below(6)});
+    for (int step = -1; step <= 1; step++) {
+        for (size_t i = 0; i < COUNT_OF(DEPTHS); i++)
+            check((Shape){DEPTHS[i] > BLOCK_DEPTH ? 2 : TILE_ROWS + 1, wide, DEPTHS[i] + step});
+        for (size_t i = 0; i < COUNT_OF(ROWS); i++)
+            check((Shape){ROWS[i] + step, ROWS[i] > BLOCK_ROWS ? 3 : wide, 3});
+    }
+    check((Shape){BLOCK_ROWS + 1, 2, BLOCK_DEPTH + 1});
+}
+
+/* `first` gets what each element of the result starts from, and `c` what the product is given. */
+static Product start_product(Start start, Shape shape, Matrix *first, Matrix *c) {
+    Matrix bias = random_matrix(1, shape.columns, start == FROM_BIAS ? 1 : 0);
+    *first = (Matrix){bias.data, shape.rows, shape.columns, 0};
+    if (start == FROM_OLD)
+        *first = random_matrix(shape.rows, shape.columns, 1);
+    *c = start == FROM_OLD ? copy_of(*first) : blank_matrix(shape.rows, shape.columns);
+    return (Product){.accumulate = start == FROM_OLD, .bias = start == FROM_BIAS ? bias.data : NULL};
+}
+
+static void expect_identical(Matrix found, Matrix wanted) {
+    FOR_ELEMENTS (r, c, found)
+        SAME(AT(found, r, c), AT(wanted, r, c));
+}
+
+static Matrix transpose_of(Matrix m) {
+    Matrix transpose = blank_matrix(m.columns, m.rows);
+    FOR_ELEMENTS (r, c, m)
+        AT(transpose, c, r) = AT(m, r, c);
+    return transpose;
+}
+
+/* One element alone has the very bits that it has among the others. */
+static void check_element_alone(Matrix a, Matrix b, Matrix first, Matrix c) {
+    int row = any_below(c.rows), column = any_below(c.columns);
+    Matrix alone = copy_of(matrix_columns(matrix_rows(first, row, 1), column, 1));
+    kernels->multiply(matrix_rows(a, row, 1), matrix_columns(b, column, 1), alone,
+                      (Product){.accumulate = true});
+    SAME(AT(alone, 0, 0), AT(c, row, column));
+}
+
+/* Transposed or packed, the operands give the same bits. */
+static void check_other_layouts(Matrix a, Matrix b, Matrix before, Matrix c, Product how) {
+    Matrix lefts[] = {a, transpose_of(a)}, rights[] = {b, transpose_of(b)};
+    for (int layout = 1; layout < 8; layout++) {
+        Matrix again = copy_of(before);
+        how.transpose_a = layout & 1;
+        how.transpose_b = layout & 2;
+        if (layout & 4) {
+            float *panels = blank_matrix(1, b.rows * round_up(b.columns, kernels->panel_width)).data;
+            kernels->pack(rights[how.transpose_b], how.transpose_b, panels);
+            kernels->multiply_packed(lefts[how.transpose_a], panels, again, how);
+        } else {
+            kernels->multiply(lefts[how.transpose_a], rights[how.transpose_b], again, how);
+        }
+        expect_identical(again, c);
+    }
+}
+
+static void check_floats(Shape shape) {
+    for (Start start = 0; start < STARTS; start++) {
+        begin_case("%d x %d, depth %d, start %d", shape.rows, shape.columns, shape.depth, start);
+        Matrix a = random_matrix(shape.rows, shape.depth, 1),
+               b = random_matrix(shape.depth, shape.columns, 1);
+        Matrix first, c;
+        Product how = start_product(start, shape, &first, &c);
+        Matrix before = copy_of(c);
+        kernels->multiply(a, b, c, how);
+        FOR_ELEMENTS (r, j, c) {
+            double sum = AT(first, r, j);
+            for (int k = 0; k < shape.depth; k++)
+                sum += (double)AT(a, r, k) * AT(b, k, j);
+            NEAR(AT(c, r, j), sum, 2e-7 * (shape.depth + 1));
+        }
+        check_element_alone(a, b, first, c);
+        check_other_layouts(a, b, before, c, how);
+    }
+}
+
+static void products_in_floats(void) {
+    for_each_shape(check_floats);
+}
+
+static int byte_at(Panels panels, int depth, int k, int column) {
+    int width = kernels->panel_width;
+    return panels
+        .bytes[column / width * width * round_up(depth, 4) + (k / 4 * width + column % width) * 4 + k % 4];
+}
+
+/* Each weight is rounded to its nearest step, and a step is no coarser than a full run of the largest needs.
+ */
+static Panels checked_pack_bytes(Matrix b) {
+    int width = round_up(b.columns, kernels->panel_width);
+    Panels panels = {.bytes = (int8_t *)blank_matrix(1, round_up(b.rows, 4) / 4 * width).data,
+                     .scales = blank_matrix(1, width).data,
+                     .offsets = blank_matrix(1, width).data};
+    kernels->pack_bytes(b, panels);
+    for (int j = 0; j < b.columns; j++) {
+        double scale = panels.scales[j], largest = 0;
+        for (int k = 0; k < b.rows; k++) {
+            NEAR(scale * byte_at(panels, b.rows, k, j), AT(b, k, j), 0.5001 * scale);
+            largest = fmax(largest, fabsf(AT(b, k, j)));
+        }
+        HOLDS(scale <=
+              fmax(1.0001 * largest * fmax(1.0 / 127, fmin(b.rows, RUN / 2.0) / RUN_TOTAL), FLT_MIN));
+    }
+    return panels;
+}
+
+/* Rows whose rounding is beyond doubt: `levels` are whole, within +-63, and reach that in every row but one
+ * of zeros. Row r is multiplied by its own step, r + 1 hundredths. */
+static Matrix blur(Matrix levels) {
+    Matrix a = copy_of(levels);
+    FOR_ELEMENTS (r, k, a) {
+        float level = AT(a, r, k), noise = level == 0 || fabsf(level) == 63 ? 0 : 0.45f * any_float();
+        AT(a, r, k) = (level + noise) * (float)(r + 1) / 100;
+    }
+    return a;
+}
+
+static void check_bytes_of(Matrix levels, Matrix b, Start start) {
+    Matrix a = blur(levels), first, c;
+    Product how = start_product(start, (Shape){a.rows, b.columns, b.rows}, &first, &c);
+    Panels panels = checked_pack_bytes(b);
+    kernels->multiply_bytes(a, panels, c, how);
+    FOR_ELEMENTS (r, j, c) {
+        int sum = 0, reach = 0;
+        for (int k = 0; k < b.rows; k++) {
+            int weight = byte_at(panels, b.rows, k, j);
+            sum += (int)AT(levels, r, k) * weight;
+            reach += 127 * MAX(weight, -weight);
+        }
+        double step = (r + 1) / 100.0 * panels.scales[j];
+        NEAR(AT(c, r, j), AT(first, r, j) + step * sum, 3e-7 * (1 + step * reach));
+    }
+    int row = any_below(c.rows);
+    Matrix alone = copy_of(matrix_rows(first, row, 1));
+    kernels->multiply_bytes(matrix_rows(a, row, 1), panels, alone, (Product){.accumulate = true});
+    expect_identical(alone, matrix_rows(c, row, 1));
+}
+
+static void check_bytes(Shape shape) {
+    for (Start start = 0; start < STARTS; start++) {
+        begin_case("%d x %d, depth %d, start %d", shape.rows, shape.columns, shape.depth, start);
+        Matrix levels = blank_matrix(shape.rows, shape.depth);
+        FOR_ELEMENTS (r, k, levels)
+            AT(levels, r, k) = (float)(any_below(127) - 63);
+        for (int r = 0; r < shape.rows; r++)
+            AT(levels, r, any_below(shape.depth)) = r % 2 ? 63 : -63;
+        check_bytes_of(levels, random_matrix(shape.depth, shape.columns, 1), start);
+    }
+}
+
+static void products_in_bytes(void) {
+    for_each_shape(check_bytes);
+    check_bytes((Shape){3, 2, MOST_BYTE_DEPTH});
+}
+
+enum { HARD_COLUMNS = 16 };
+
+/* Weights that fill a 16-bit sum as far as it goes. Odd columns are the negatives of the even ones. */
+static float hard_weight(int k, int column) {
+    float weights[HARD_COLUMNS / 2] = {
+        1,
+        k / 2 % 2 ? 1 : -1, /* each of a lane's two sums has one sign */
+        k % 2 ? 1 : -1,
+        k % RUN < 2 ? 1 : 0,            /* one pair takes the whole total */
+        k % RUN < 8 ? 1 : 0,            /* four would each be 127 by their own size */
+        k % RUN < 2 ? 16.425f : 15.51f, /* nearly all are rounded up */
+        k / RUN == 2 ? 1 : 0.01f,       /* a later run sets the scale */
+        0,
+    };
+    return column % 2 ? -weights[column / 2] : weights[column / 2];
+}
+
+static void bytes_do_not_overflow(void) {
+    begin_case("the hardest weights");
+    Matrix b = blank_matrix(3 * RUN + 5, HARD_COLUMNS), levels = blank_matrix(5, b.rows);
+    FOR_ELEMENTS (k, j, b)
+        AT(b, k, j) = hard_weight(k, j);
+    FOR_ELEMENTS (r, k, levels)
+        AT(levels, r, k) = (float[]){63, -63, k % 2 ? 63 : -63, k / 2 % 2 ? 63 : -63, 0}[r];
+    check_bytes_of(levels, b, FROM_ZERO);
+}
+
+const Test PRODUCT_TESTS[] = {
+    TEST(products_in_floats), TEST(products_in_bytes), TEST(bytes_do_not_overflow), {0}};
