@@ -39,9 +39,9 @@ static inline void tiny_set(Options *options, const char *settings) {
         assert_int_equal(tagline_options_set(options, name, value), TAGLINE_OK);
 }
 
-static inline TinyRun *tiny_run_new(const char *settings, bool has_vectors) {
+static inline TinyRun *tiny_run_on(const char *corpus, const char *settings, bool has_vectors) {
     TinyRun *tiny = calloc(1, sizeof *tiny);
-    tiny_write(tiny->corpus, TINY_CORPUS);
+    tiny_write(tiny->corpus, corpus);
     tiny_write(tiny->vectors, TINY_VECTORS);
     tiny->path = tiny->corpus;
     tiny->options = tagline_options_new();
@@ -58,6 +58,10 @@ static inline TinyRun *tiny_run_new(const char *settings, bool has_vectors) {
     assert_int_equal(run_set_up(&tiny->run), TAGLINE_OK);
     batches_shuffle(&tiny->run.batches, &tiny->run.model->network.settings, 1);
     return tiny;
+}
+
+static inline TinyRun *tiny_run_new(const char *settings, bool has_vectors) {
+    return tiny_run_on(TINY_CORPUS, settings, has_vectors);
 }
 
 /* Plans one step on the whole corpus, always with the same dropout masks. */
