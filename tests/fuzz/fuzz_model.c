@@ -1,0 +1,45 @@
+/* The model loader. The checksum is repaired, so that mutations get past it, and whatever opens is used. */
+#include <inttypes.h>
+#include <xxhash.h>
+
+#include "../memory_file.h"
+#include "api/options.h"
+
+/* As in docs/model-file.md. */
+enum { CHECKSUM_AT = 45, CHECKSUM_DIGITS = 16, CHECKED_FROM = CHECKSUM_AT + CHECKSUM_DIGITS };
+
+static const char TEXT[] = "Dr. Zoë Li can't see Oslo. OSLO saw 李 in 1984!\n";
+
+static int discard(const char *bytes, size_t size, void *context) {
+    (void)bytes, (void)size, (void)context;
+    return 0;
+}
+
+static void use(const tagline_model *model) {
+    MemoryFile text = memory_file_new(slice_of(TEXT));
+    Options options = {.threads = 1, .tag.n_best = 2, .output.write = discard};
+    if (tagline_info(model, &options) != TAGLINE_OK)
+        abort();
+    for (Precision precision = PRECISION_INT8; precision <= PRECISION_FLOAT; precision++) {
+        options.tag.precision = precision;
+        if (tagline_tag_files(model, &(const char *){text.path}, 1, &options) != TAGLINE_OK)
+            abort();
+    }
+    memory_file_free(&text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    MemoryFile file = memory_file_new((Slice){(const char *)data, size});
+    if (size >= CHECKED_FROM) {
+        char digits[CHECKSUM_DIGITS + 1];
+        snprintf(digits, sizeof digits, "%016" PRIx64, XXH3_64bits(data + CHECKED_FROM, size - CHECKED_FROM));
+        if (pwrite(file.descriptor, digits, CHECKSUM_DIGITS, CHECKSUM_AT) != CHECKSUM_DIGITS)
+            abort();
+    }
+    tagline_model *model;
+    if (tagline_model_load(file.path, &model) == TAGLINE_OK)
+        use(model);
+    tagline_model_free(model);
+    memory_file_free(&file);
+    return 0;
+}
