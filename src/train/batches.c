@@ -72,7 +72,7 @@ Status batches_init(Batches *batches, const Split *split, const TagSet *tags, co
                          .tokens = split->size.tokens};
     Status status = listed.failed ? fail_memory() : arena_status(arena);
     if (status == TAGLINE_OK)
-        list_units(batches, memcpy(excerpts, listed.data, listed.size), settings->context > 0);
+        list_units(batches, memcpy(excerpts, buffer_slice(&listed).data, listed.size), settings->context > 0);
     buffer_free(&listed);
     return status;
 }

@@ -48,7 +48,7 @@ Status run_set_up(Run *run);
 void run_free(Run *run);
 
 /* One pass over the training data. Fills in the epoch's loss, perplexity and speed. */
-Status run_epoch(Run *run, tagline_epoch *epoch);
+Status run_epoch(Run *run, tagline_epoch *result);
 
 /* Tags the dev split's first `documents` with the model's present weights. */
 Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *stage);

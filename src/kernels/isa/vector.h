@@ -129,8 +129,10 @@ INLINE Ints dots_add(Ints sums, Ints a, Ints b) {
 /* clang-format on */
 
 /* Steps through `count` floats a vector at a time; `n` is the number of lanes in use at `at`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `at` and `n` are names that it declares */
 #define FOR_VECTORS(at, n, count)                                                                            \
     for (int at = 0, n; (n = (count)-at < LANES ? (count)-at : LANES) > 0; at += LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Lanes past `n` read as zero, and are not written. */
 INLINE Vec load_n(const float *from, int n) {

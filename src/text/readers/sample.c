@@ -41,7 +41,7 @@ Status sample_take(const Reader *reader, Sample *sample) {
     if (status == TAGLINE_OK && (starts.failed || sample->lines.failed))
         status = fail_memory();
     /* Only now do the bytes stay where they are. */
-    for (size_t i = 0; status == TAGLINE_OK && i < sample_count(sample); i++)
+    for (size_t i = 0; status == TAGLINE_OK && i < BUFFER_COUNT(&starts, size_t); i++)
         BUFFER_ITEMS(&sample->lines, SampleLine)[i].text.data = bytes.data + BUFFER_ITEMS(&starts, size_t)[i];
     sample->text = (Slice){bytes.data, at};
     buffer_free(&starts);
