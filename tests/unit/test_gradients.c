@@ -19,7 +19,8 @@ static bool agrees(TinyRun *tiny, float *weight, float gradient) {
     static const float STEPS[][2] = {{-1e-2f, 1e-2f}, {-2e-3f, 2e-3f}, {0, 1e-3f}, {-1e-3f, 0}};
     for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
         double rounding = 2e-6 / (STEPS[i][1] - STEPS[i][0]);
-        if (fabs(slope(tiny, weight, STEPS[i][0], STEPS[i][1]) - gradient) < rounding + 5e-3 * fabsf(gradient))
+        if (fabs(slope(tiny, weight, STEPS[i][0], STEPS[i][1]) - gradient) <
+            rounding + 5e-3 * fabsf(gradient))
             return true;
     }
     return false;
@@ -80,7 +81,8 @@ static void under_each_switch(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         {"paper", under_each_switch, .initial_state = "preset paper"},
-        {"fast", under_each_switch, .initial_state = "preset fast affix-embedding 2 context 2 context-dropout 0"},
+        {"fast", under_each_switch,
+         .initial_state = "preset fast affix-embedding 2 context 2 context-dropout 0"},
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
