@@ -49,8 +49,10 @@ static double gigaflops(void (*multiply)(const Work *), const Work *work) {
     clock_t started = clock();
     double operations = 0;
     while (clock() - started < CLOCKS_PER_SEC / 5)
-        for (int i = 0; i < 10; i++, operations += 2.0 * work->c.rows * work->c.columns * work->shape->depth)
+        for (int i = 0; i < 10; i++) {
             multiply(work);
+            operations += 2.0 * work->c.rows * work->c.columns * work->shape->depth;
+        }
     return operations * CLOCKS_PER_SEC / (double)(clock() - started) / 1e9;
 }
 
