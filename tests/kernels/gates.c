@@ -3,7 +3,8 @@
 
 enum { ROWS = 3 };
 
-static const double STEP = 1e-6, CLOSE = 3e-6;
+/* The kernels' tanh is good to 4e-6, and a result may hold several. */
+static const double STEP = 1e-6, CLOSE = 2e-5;
 
 /* The last row is far into saturation. */
 static Matrix random_gates(int columns) {
@@ -57,6 +58,22 @@ static void lstm_steps(int units) {
         NEAR(AT(d_cell, r, u), slope(lstm_objective, x, CELL), CLOSE);
         for (int gate = 0; gate < GATES; gate++)
             NEAR(AT(gates, r, gate * units + u), slope(lstm_objective, x, gate), CLOSE);
+    }
+}
+
+/* A forget gate above 1 would let a cell grow without end. */
+static void gates_are_close_and_bounded(void) {
+    enum { POINTS = 4001 };
+    begin_case("from -20 to 20");
+    Matrix inputs = blank_matrix(1, GATES * POINTS), gates = random_matrix(1, GATES * POINTS, 0);
+    for (int c = 0; c < inputs.columns; c++)
+        AT(inputs, 0, c) = (float)(c % POINTS) / 100 - 20;
+    kernels->lstm_cell(inputs, &(int32_t){0}, gates, random_matrix(1, POINTS, 1), blank_matrix(1, POINTS));
+    for (int c = 0; c < inputs.columns; c++) {
+        double x = AT(inputs, 0, c), found = AT(gates, 0, c);
+        bool is_tanh = c / POINTS == CANDIDATE;
+        NEAR(found, is_tanh ? tanh(x) : logistic(x), 4e-6);
+        HOLDS(found <= 1 && found >= (is_tanh ? -1 : 0));
     }
 }
 
@@ -158,9 +175,9 @@ static void cross_entropies(int classes) {
             peak = fmax(peak, AT(given, r, c));
         for (int c = 0; c < classes; c++)
             sum += exp(AT(given, r, c) - peak);
-        NEAR(AT(losses, 0, r), log(sum) + peak - AT(given, r, targets[r]), CLOSE + 3e-7 * fabs(peak));
+        NEAR(AT(losses, 0, r), log(sum) + peak - AT(given, r, targets[r]), 3e-6 + 3e-7 * fabs(peak));
         for (int c = 0; c < classes; c++)
-            NEAR(AT(logits, r, c), 0.5 * (exp(AT(given, r, c) - peak) / sum - (c == targets[r])), CLOSE);
+            NEAR(AT(logits, r, c), 0.5 * (exp(AT(given, r, c) - peak) / sum - (c == targets[r])), 3e-6);
     }
 }
 
@@ -180,6 +197,10 @@ static void nan_spreads(void) {
     HOLDS(isnan(loss));
 }
 
-const Test GATE_TESTS[] = {
-    WIDTH_TEST(lstm_steps),      WIDTH_TEST(highway_layers), WIDTH_TEST(document_context),
-    WIDTH_TEST(cross_entropies), TEST(nan_spreads),          {0}};
+const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),
+                           TEST(gates_are_close_and_bounded),
+                           WIDTH_TEST(highway_layers),
+                           WIDTH_TEST(document_context),
+                           WIDTH_TEST(cross_entropies),
+                           TEST(nan_spreads),
+                           {0}};

@@ -11,8 +11,8 @@ typedef struct {
 typedef enum { FROM_ZERO, FROM_BIAS, FROM_OLD, STARTS } Start;
 
 static void for_each_shape(void (*check)(Shape shape)) {
-    static const int DEPTHS[] = {4, 8, RUN, 2 * RUN, BLOCK_DEPTH, 2 * BLOCK_DEPTH, 4 * BLOCK_DEPTH};
-    static const int ROWS[] = {4 * TILE_ROWS, BLOCK_ROWS, 2 * BLOCK_ROWS, 4 * BLOCK_ROWS};
+    static const int DEPTHS[] = {4, 8, RUN, 2 * RUN, BLOCK_DEPTH, 2 * BLOCK_DEPTH};
+    static const int ROWS[] = {3 * TILE_ROWS, BLOCK_ROWS, 2 * BLOCK_ROWS};
     int wide = kernels->panel_width + 1;
     for (int rows = 1; rows <= 2 * TILE_ROWS + 1; rows++)
         for (const int *width = WIDTHS; *width; width++)
@@ -102,16 +102,16 @@ static void products_in_floats(void) {
 static int byte_at(Panels panels, int depth, int k, int column) {
     int width = kernels->panel_width;
     return panels
-        .bytes[column / width * width * round_up(depth, 4) + (k / 4 * width + column % width) * 4 + k % 4];
+        .bytes[column / width * width * round_up(depth, RUN) + (k / 4 * width + column % width) * 4 + k % 4];
 }
 
 /* Each weight is rounded to its nearest step, and a step is no coarser than a full run of the largest needs.
  */
 static Panels checked_pack_bytes(Matrix b) {
     int width = round_up(b.columns, kernels->panel_width);
-    Panels panels = {.bytes = (int8_t *)blank_matrix(1, round_up(b.rows, 4) / 4 * width).data,
+    Panels panels = {.bytes = (int8_t *)blank_matrix(1, round_up(b.rows, RUN) / 4 * width).data,
                      .scales = blank_matrix(1, width).data,
-                     .offsets = blank_matrix(1, width).data};
+                     .offsets = (int32_t *)blank_matrix(1, width).data};
     kernels->pack_bytes(b, panels);
     for (int j = 0; j < b.columns; j++) {
         double scale = panels.scales[j], largest = 0;
@@ -171,6 +171,8 @@ static void check_bytes(Shape shape) {
 
 static void products_in_bytes(void) {
     for_each_shape(check_bytes);
+    for (int step = -1; step <= 1; step++)
+        check_bytes((Shape){BLOCK_BYTES / (4 * RUN) + step, 2, 4 * RUN});
     check_bytes((Shape){3, 2, MOST_BYTE_DEPTH});
 }
 

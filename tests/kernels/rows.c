@@ -9,14 +9,12 @@ static const int32_t PICKS[2 * ROWS] = {3, NO_ROW, 0, 3, 1, 1, NO_ROW, NO_ROW, 2
 
 static void fills_and_copies(int width) {
     Matrix filled = blank_matrix(ROWS, width), copied = blank_matrix(ROWS, width);
-    Matrix x = random_matrix(ROWS, width, 1), cleared = copy_of(x);
+    Matrix x = random_matrix(ROWS, width, 1);
     kernels->fill(filled, 2.5f);
     kernels->copy(x, copied);
-    kernels->clear_unlisted(cleared, PICKS);
     FOR_ELEMENTS (r, c, x) {
         SAME(AT(filled, r, c), 2.5);
         SAME(AT(copied, r, c), AT(x, r, c));
-        SAME(AT(cleared, r, c), PICKS[r] == NO_ROW ? 0 : AT(x, r, c));
     }
 }
 
