@@ -26,7 +26,7 @@ if(SIMDE_FOLDER)
     add_library(emulated_${set} OBJECT ${table})
     target_include_directories(emulated_${set} PRIVATE ${includes})
     target_include_directories(emulated_${set} SYSTEM PRIVATE kernels/emulated ${SIMDE_FOLDER})
-    target_compile_options(emulated_${set} PRIVATE -DISA=${set} ${${set}_flags} -O1 -g0 -Wno-psabi -fno-sanitize=all)
+    target_compile_options(emulated_${set} PRIVATE -DISA=${set} ${${set}_flags} -DUNROLLED= -O1 -g0 -Wno-psabi -fno-sanitize=all)
     set_target_properties(emulated_${set} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
     target_link_libraries(test_kernels_avx512 PRIVATE emulated_${set})
   endforeach()
@@ -42,7 +42,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # test_kernels has covered it.
 elseif(AARCH64_COMPILER AND AARCH64_EMULATOR)
   list(TRANSFORM includes PREPEND -I OUTPUT_VARIABLE include_flags)
-  set(cross ${AARCH64_COMPILER} -std=c11 -D_GNU_SOURCE -O1 -ffp-contract=off -fno-math-errno -ffunction-sections
+  set(cross ${AARCH64_COMPILER} -std=c11 -D_GNU_SOURCE -DUNROLLED= -O1 -ffp-contract=off -fno-math-errno -ffunction-sections
             -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${TAGLINE_WERROR}>:-Werror> ${include_flags})
   file(GLOB_RECURSE cross_inputs ${PROJECT_SOURCE_DIR}/src/kernels/*.[ch] ${PROJECT_SOURCE_DIR}/src/base/*.h kernels/*.[ch])
   add_custom_command(

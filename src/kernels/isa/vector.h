@@ -9,7 +9,9 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#ifndef UNROLLED /* emulated builds leave it empty, to compile quickly */
 #define UNROLLED _Pragma("GCC unroll 8")
+#endif
 
 #if defined(ISA_AVX512)
 enum { LANES = 16, TILE_VECTORS = 4 };
