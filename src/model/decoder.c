@@ -1,11 +1,19 @@
 #include "model/decoder.h"
 
+#include <math.h>
+
 #include "text/tagset.h"
 
 void decoder_init(Decoder *decoder, const Kernels *kernels, const Crf *crf, float sharpness,
                   TagOptions options, Arena *arena) {
-    *decoder =
-        (Decoder){.kernels = kernels, .options = options, .chain = chain_new(arena, crf->tags, sharpness)};
+    *decoder = (Decoder){.kernels = kernels, .options = options, .is_free = crf->is_free};
+    if (crf->is_free) {
+        int states = crf->tags + 1;
+        Matrix zeros = {ARENA_ZEROS(arena, float, (size_t)round_up(states, LINE_FLOATS)), states, states, 0};
+        decoder->chain = (Chain){.scores = zeros, .scores_into = zeros, .sharpness = sharpness};
+        return;
+    }
+    decoder->chain = chain_new(arena, crf->tags, sharpness);
     if (!arena->failed)
         crf_prepare(kernels, crf, decoder->chain);
 }
@@ -13,7 +21,7 @@ void decoder_init(Decoder *decoder, const Kernels *kernels, const Crf *crf, floa
 void decoder_plan(Decoder *decoder, int longest, Arena *scratch) {
     int tags = decoder->chain.scores.rows - 1;
     decoder->best = matrix_new(scratch, longest, tags);
-    if (decoder->options.confidences)
+    if (decoder->options.confidences && !decoder->is_free)
         decoder->lattice = lattice_new(scratch, longest, 1, tags);
 }
 
@@ -54,7 +62,25 @@ static void steer(const Decoder *decoder, Matrix emissions, Pin pin) {
     }
 }
 
+/* Tokens are independent, so the emissions stand for Viterbi's scores, and a confidence is a softmax. */
+static size_t decode_freely(const Decoder *decoder, Matrix emissions, int wanted, Path *paths) {
+    const Kernels *kernels = decoder->kernels;
+    Matrix logits = matrix_rows(decoder->best, 0, emissions.rows);
+    int count = crf_best_paths(kernels, &decoder->chain, emissions, wanted, paths->tags);
+    for (Path *path = paths; decoder->options.confidences && path < paths + count; path++) {
+        kernels->fill(logits, 0);
+        kernels->add(emissions, decoder->chain.sharpness, logits);
+        kernels->cross_entropy(logits, path->tags, 1, path->link);
+        for (int t = 0; t < emissions.rows; t++)
+            path->confidence[t] = path->link[t] = fminf(expf(-path->link[t]), 1);
+        path->probability = path_probability(path, (size_t)emissions.rows);
+    }
+    return (size_t)count;
+}
+
 size_t decoder_run(const Decoder *decoder, Matrix emissions, Pin pin, int wanted, Path *paths) {
+    if (decoder->is_free)
+        return decode_freely(decoder, emissions, wanted, paths);
     const Kernels *kernels = decoder->kernels;
     Lattice lattice = lattice_part(decoder->lattice, 0, 0, emissions.rows);
     Matrix best = matrix_rows(decoder->best, 0, emissions.rows);

@@ -14,7 +14,8 @@ typedef struct {
     const Kernels *kernels;
     TagOptions options;
     Chain chain;
-    Matrix best; /* scratch, as long as the longest sentence */
+    bool is_free; /* as in Crf. The chain is then one row of zeros, and no step is quadratic in the tags */
+    Matrix best;  /* scratch, as long as the longest sentence */
     Lattice lattice;
 } Decoder;
 

@@ -31,7 +31,9 @@ Status network_define(Network *network, Parameters *table, const Settings *setti
     int size = tagset_size(tags), width = 2 * settings->word_hidden;
     *network = (Network){.settings = *settings,
                          .vocabulary = vocabulary,
-                         .crf = {.allowed = list_allowed(tags, arena), .tags = size}};
+                         .crf = {.allowed = list_allowed(tags, arena),
+                                 .tags = size,
+                                 .is_free = !settings->crf && tags->scheme == SCHEME_PLAIN}};
     embedder_define(&network->embedder, table, settings, vocabulary);
     for (int i = 0; i < settings->word_layers; i++) {
         char name[PARAMETER_NAME_CAPACITY];

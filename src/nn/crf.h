@@ -9,6 +9,7 @@ typedef struct {
     Parameter *transitions; /* [tags + 1, tags + 1], the edge last; NULL for all zeros */
     const bool *allowed;    /* the same shape */
     int tags;
+    bool is_free; /* no transitions, and all are allowed: each token's tag is chosen alone */
 } Crf;
 
 /* The sentences of a batch: sentence i is rows starts[i] .. starts[i + 1]. */
