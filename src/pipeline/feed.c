@@ -2,7 +2,12 @@
 
 #include "text/running/running.h"
 
-enum { TEXT_BYTES_PER_TOKEN = 5, MEMORY_PER_TOKEN = 64 };
+enum { MEMORY_PER_TOKEN = 64, LONG_TEXT = 32 << 10 };
+
+/* A long text is taken to be denser than prose, since a few of them could fill the memory. */
+static size_t guess_tokens(Slice text) {
+    return text.size / (text.size > LONG_TEXT ? 2 : 5);
+}
 
 Status feed_open(Feed *feed, bool *done) {
     const PipelineJob *job = feed->job;
@@ -46,7 +51,7 @@ size_t document_weight(const Document *document) {
     size_t weight = 1 + document->record_count, bytes = document->blank_lines.size;
     for (size_t r = 0; r < document->record_count; r++) {
         const Record *record = &document->records[r];
-        weight += record->is_unsplit ? record->text.size / TEXT_BYTES_PER_TOKEN : 0;
+        weight += record->is_unsplit ? guess_tokens(record->text) : 0;
         bytes += record->text.size + record->other_keys.size + record->after.size;
     }
     for (size_t r = 0; r < document->row_count; r++)

@@ -118,6 +118,7 @@ static Status run_team(const PipelineJob *job, const Writer *writer, Encoder *en
         .feed = {.job = job, .writer = writer, .read = {.options = &job->read, .listener = job->listener}},
         .next_progress = clock_seconds() + PROGRESS_SECONDS,
     };
+    pipeline.feed.read.tokeniser = &job->model->tokeniser;
     pipeline.feed.read.before_waiting = (WaitHook){answer_before_waiting, &pipeline};
     int threads = team_size_for(job->threads);
     TRY(sequencer_start(&pipeline.sequencer, threads, write_encoded, encoder));

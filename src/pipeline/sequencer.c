@@ -53,6 +53,8 @@ static Slot *slot_of(const Sequencer *sequencer, size_t ticket) {
 }
 
 size_t sequencer_issue(Sequencer *sequencer, size_t weight) {
+    if (weight > MOST_LOAD)
+        (void)sequencer_await_all(sequencer); /* it works alone; a failure is told at the end */
     pthread_mutex_lock(&sequencer->lock);
     size_t ticket = sequencer->issued++;
     sequencer->load += weight;

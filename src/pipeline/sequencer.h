@@ -28,7 +28,8 @@ Status sequencer_start(Sequencer *sequencer, int threads, Sink sink, void *conte
 Status sequencer_finish(Sequencer *sequencer);
 
 /* One thread at a time waits for room, and then takes at most one ticket.
- * A weight is about a number of tokens: it bounds the memory in use. Each wait gives the error, if any. */
+ * A weight is about a number of tokens: it bounds the memory in use, and a very heavy chunk gets its ticket
+ * only when all before it are written. Each wait gives the error, if any. */
 Status sequencer_await_room(Sequencer *sequencer);
 Status sequencer_await_all(Sequencer *sequencer);
 size_t sequencer_issue(Sequencer *sequencer, size_t weight);

@@ -89,6 +89,16 @@ Status reader_check_text(const Reader *reader, Slice text, size_t line) {
                    (unsigned char)text.data[valid], slice_has(text, '\0') ? "utf-16" : "cp1252");
 }
 
+bool reader_is_too_much(const Reader *reader, Slice text) {
+    return reader->job.tokeniser && tokeniser_finds_more(reader->job.tokeniser, text, MOST_RECORD_TOKENS);
+}
+
+Status reader_fail_too_much(const Reader *reader, size_t line) {
+    return fail_at(reader->path, line,
+                   "this record has more than %d tokens; divide it, or let --from text cut a plain file",
+                   MOST_RECORD_TOKENS);
+}
+
 Status reader_forgive(const Reader *reader, Status status, bool *is_skipped) {
     *is_skipped = status == TAGLINE_ERROR_DATA && reader->job.options->on_error != ON_ERROR_STOP;
     if (!*is_skipped)

@@ -50,7 +50,8 @@ typedef struct {
     const Listener *listener; /* hears of skipped records and unused columns */
     bool needs_labels;        /* if not, tags are left empty, and a file of any other name is running text */
     Problems *problems;       /* takes what was repaired or left out; may be NULL */
-    WaitHook before_waiting;  /* the moment to answer the documents read so far; may be zero */
+    const Tokeniser *tokeniser; /* that will split the text; if given, it bounds the tokens of a record */
+    WaitHook before_waiting;    /* the moment to answer the documents read so far; may be zero */
 } ReadJob;
 
 typedef struct FormatReader FormatReader;
@@ -98,6 +99,13 @@ extern const FormatReader TEXT_READER, LINES_READER, TOKENS_READER;
 
 /* Fails, naming --encoding, unless `text` is UTF-8 with no NUL. It starts on `line` and may span several. */
 Status reader_check_text(const Reader *reader, Slice text, size_t line);
+
+/* A record is tagged whole, at up to 200 bytes a token, and this many keep that under a gigabyte. */
+enum { MOST_RECORD_TOKENS = 4000000 };
+
+/* Whether running text would split into more tokens than that. */
+bool reader_is_too_much(const Reader *reader, Slice text);
+Status reader_fail_too_much(const Reader *reader, size_t line);
 
 /* Takes the outcome of reading one record. A data error under --on-error skip becomes a warning and
  * TAGLINE_OK, and sets `is_skipped`. Any other status is returned as it is. */

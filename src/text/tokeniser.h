@@ -17,4 +17,7 @@ Status tokeniser_learn(const Document *documents, size_t count, Tokeniser *token
 /* Gives `document` the sentences of `text`, which is valid UTF-8. Their words are slices of it. */
 Status tokeniser_split(const Tokeniser *tokeniser, Slice text, Arena *arena, Document *document);
 
+/* Whether `text` has more than `most` tokens, with each sentence's end as one. It takes no memory. */
+bool tokeniser_finds_more(const Tokeniser *tokeniser, Slice text, size_t most);
+
 void tokeniser_free(Tokeniser *tokeniser);

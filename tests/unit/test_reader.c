@@ -117,10 +117,34 @@ static void the_allowed_paths_are_those_that_a_scheme_can_write(void **state) {
     string_table_free(&tags.labels);
 }
 
+static void a_paragraph_of_too_many_tokens_is_cut(void **state) {
+    (void)state;
+    Buffer text = {0};
+    for (size_t i = 0; i <= MOST_RECORD_TOKENS; i++)
+        buffer_add_char(&text, "(;"[i % 2]);
+    MemoryFile file = memory_file_new(buffer_slice(&text));
+    ReadJob job = {.options = &(ReadOptions){0}, .listener = &(Listener){0}, .tokeniser = &(Tokeniser){0}};
+    Reader reader;
+    assert_int_equal(reader_open(&reader, file.path, &job), TAGLINE_OK);
+    Arena arena = {0};
+    for (size_t seen = 0; seen < text.size; arena_reset(&arena)) {
+        Document document;
+        assert_int_equal(reader_next(&reader, &arena, &document, &(bool){0}), TAGLINE_OK);
+        assert_int_equal(document.records->offset, seen);
+        assert_in_range(document.records->text.size, 1, MOST_RECORD_TOKENS / 2);
+        seen += document.records->text.size;
+    }
+    arena_free(&arena);
+    reader_close(&reader);
+    memory_file_free(&file);
+    buffer_free(&text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_the_same_wherever_a_read_ends),
         cmocka_unit_test(a_long_document_comes_in_its_blocks),
+        cmocka_unit_test(a_paragraph_of_too_many_tokens_is_cut),
         cmocka_unit_test(the_allowed_paths_are_those_that_a_scheme_can_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,11 +7,11 @@ Status draft_check(const Draft *draft, const Reader *reader) {
     if (draft->bytes.failed || draft->tokens.failed || draft->rows.failed || draft->spans.failed ||
         draft->attached.failed)
         return fail_memory();
-    if (BUFFER_COUNT(&draft->tokens, DraftToken) > LONGEST_SENTENCE ||
+    if (BUFFER_COUNT(&draft->tokens, DraftToken) > MOST_RECORD_TOKENS ||
         draft->bytes.size + draft->rows.size > LARGEST_RECORD)
         return fail_at(reader->path, draft->record.line,
                        "this sentence has more than %d tokens or %d MB; divide it into shorter ones",
-                       LONGEST_SENTENCE, LARGEST_RECORD >> 20);
+                       MOST_RECORD_TOKENS, LARGEST_RECORD >> 20);
     return TAGLINE_OK;
 }
 

@@ -4,7 +4,7 @@
 
 #include "text/reader.h"
 
-enum { LONGEST_SENTENCE = 4000000 /* tokens */, LARGEST_RECORD = 256 << 20 /* bytes */ };
+enum { LARGEST_RECORD = 256 << 20 /* bytes */ };
 
 /* Some of a draft's bytes. */
 typedef struct {

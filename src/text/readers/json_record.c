@@ -131,6 +131,8 @@ static Status read_words(JsonRecord *record, const json_t *text, bool has_tags) 
         json_record_note(record, PROBLEM_UNALIGNED_TOKENS);
     draft->record.is_unsplit = text && !are_placed && !has_tags;
     if (draft->record.is_unsplit) {
+        if (reader_is_too_much(record->reader, json_slice(text)))
+            return reader_fail_too_much(record->reader, record->line);
         draft->tokens.size = 0;
         record->words = record->reader->job.needs_labels ? record->words : NULL; /* reported as replaced */
     } else if (!are_placed) {

@@ -1,14 +1,34 @@
 /* A record to a line: of running text, or of tokens with spaces between them. */
 #include "text/running/running.h"
 
-/* A record is tagged whole, and one of this size takes most of a gigabyte. */
 enum { LONGEST_RECORD = 32 << 20 };
+
+/* Returns the number of tokens, and stores them unless `tokens` is NULL. */
+static size_t split_at_spaces(Slice text, size_t line, Token *tokens) {
+    size_t count = 0;
+    for (size_t start = 0, end = 0; start < text.size; start = ++end) {
+        while (end < text.size && text.data[end] != ' ' && text.data[end] != '\t')
+            end++;
+        if (end > start && tokens)
+            tokens[count] = (Token){.word = slice_between(text, start, end), .line = line};
+        count += end > start;
+    }
+    return count;
+}
+
+/* A paragraph has been cut to fit already. */
+static bool is_too_much(const Reader *reader, Slice text) {
+    if (reader->format == FORMAT_TOKENS)
+        return text.size > MOST_RECORD_TOKENS && split_at_spaces(text, 0, NULL) > MOST_RECORD_TOKENS;
+    return reader->format == FORMAT_LINES && reader_is_too_much(reader, text);
+}
 
 static Status check_record(const Reader *reader, Slice text, size_t line) {
     if (text.size > LONGEST_RECORD)
         return fail_at(reader->path, line, "this line is longer than %d MB; --from text cuts it into records",
                        LONGEST_RECORD >> 20);
-    return reader_check_text(reader, text, line);
+    TRY(reader_check_text(reader, text, line));
+    return is_too_much(reader, text) ? reader_fail_too_much(reader, line) : TAGLINE_OK;
 }
 
 Status record_take_text(const Reader *reader, Slice text, Record *record) {
@@ -36,34 +56,21 @@ static Status next_line(Reader *reader, Arena *arena, Document *document, bool *
 
 const FormatReader LINES_READER = {0, next_line, NULL};
 
-/* Returns the number of tokens, and stores them unless `tokens` is NULL. */
-static size_t split_at_spaces(const Record *record, Token *tokens) {
-    Slice text = record->text;
-    size_t count = 0;
-    for (size_t start = 0, end = 0; start < text.size; start = ++end) {
-        while (end < text.size && text.data[end] != ' ' && text.data[end] != '\t')
-            end++;
-        if (end > start && tokens)
-            tokens[count] = (Token){.word = slice_between(text, start, end), .line = record->line};
-        count += end > start;
-    }
-    return count;
-}
-
 static Status next_tokens(Reader *reader, Arena *arena, Document *document, bool *done) {
     TRY(next_line(reader, arena, document, done));
     if (*done)
         return TAGLINE_OK;
     Record *record = document->records;
     record->is_unsplit = false;
-    size_t count = split_at_spaces(record, NULL);
+    size_t count = split_at_spaces(record->text, record->line, NULL);
     if (count == 0)
         return TAGLINE_OK;
     Token *tokens = ARENA_ARRAY(arena, Token, count);
     Sentence *sentence = ARENA_ARRAY(arena, Sentence, 1);
     if (!tokens || !sentence)
         return fail_memory();
-    *sentence = (Sentence){.tokens = tokens, .token_count = split_at_spaces(record, tokens)};
+    *sentence =
+        (Sentence){.tokens = tokens, .token_count = split_at_spaces(record->text, record->line, tokens)};
     document->sentences = sentence;
     document->sentence_count = record->sentence_count = 1;
     return TAGLINE_OK;

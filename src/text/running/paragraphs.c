@@ -4,7 +4,10 @@
 
 /* A longer paragraph is cut into parts. They are small where the text allows, so that all threads get some.
  */
-enum { LONGEST_PARAGRAPH = 16 << 20, PART = 256 << 10, SENTENCE_SEARCH = 4 << 10 };
+enum { LONGEST_PARAGRAPH = 16 << 20, PART = 128 << 10, SENTENCE_SEARCH = 4 << 10 };
+
+/* So is one of too many tokens. These bytes cannot hold too many, were each a sentence. */
+enum { LONGEST_DENSE_PART = MOST_RECORD_TOKENS / 2 };
 
 typedef struct {
     Buffer held;         /* blank lines, or a paragraph with its line ends and the blank line after it */
@@ -13,7 +16,7 @@ typedef struct {
     size_t unbroken_end; /* there is no line end from `given` up to here */
     size_t line, offset; /* of the byte at `given` */
     bool is_open;        /* the paragraph's end has not been read */
-    bool is_long;
+    bool is_long, is_dense;
     bool is_inside_line;
 } Paragraphs;
 
@@ -31,7 +34,7 @@ static Status hold(Paragraphs *state, const Input *input, Slice piece) {
 /* Holds blank lines until a paragraph starts, the input ends, or they are many. */
 static Status read_blank_lines(Reader *reader, Paragraphs *state) {
     state->held.size = state->given = state->text_end = state->unbroken_end = 0;
-    state->is_long = false;
+    state->is_long = state->is_dense = false;
     while (state->held.size < PART) {
         Slice piece;
         TRY(input_line_piece(reader->input, PART, &piece));
@@ -89,7 +92,10 @@ static size_t find_near(Slice text, size_t least, size_t from, bool (*is_wanted)
 
 /* The size of the next part of a long paragraph, or 0 if all the rest makes one. */
 static size_t find_cut(Paragraphs *state, Slice rest) {
-    Slice allowed = slice_between(rest, 0, MIN(rest.size, LONGEST_PARAGRAPH));
+    if (!state->is_long || rest.size <= PART)
+        return 0;
+    size_t longest = state->is_dense ? LONGEST_DENSE_PART : LONGEST_PARAGRAPH;
+    Slice allowed = slice_between(rest, 0, MIN(rest.size, longest));
     size_t cut = find_near(allowed, MAX(state->unbroken_end, state->given) - state->given, PART, is_line_end);
     while (cut && is_line_end(rest.data[cut - 1]))
         cut--;
@@ -129,7 +135,12 @@ static Slice give(const Reader *reader, Paragraphs *state, size_t size, Arena *a
 static Status give_record(const Reader *reader, Paragraphs *state, Arena *arena, Record *record) {
     Slice rest = slice_between(buffer_slice(&state->held), state->given, state->text_end);
     state->is_long |= rest.size > LONGEST_PARAGRAPH;
-    size_t size = state->is_long && rest.size > PART ? find_cut(state, rest) : 0, next = size;
+    size_t size = find_cut(state, rest);
+    if (reader_is_too_much(reader, slice_between(rest, 0, size ? size : rest.size))) {
+        state->is_long = state->is_dense = true;
+        size = find_cut(state, rest);
+    }
+    size_t next = size;
     if (!size) {
         size = rest.size;
         next = state->held.size - state->given;

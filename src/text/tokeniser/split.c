@@ -168,8 +168,12 @@ static bool starts_sentence(Splitter *splitter, SentenceEnd *end, Layout *layout
     return rules_answer(splitter->rules, &ENDS_SENTENCE, &end->stop, ENDS_SENTENCE.levels);
 }
 
-/* Returns the number of sentences. */
-static size_t find_pieces(const StringTable *rules, Slice text, Buffer *pieces) {
+typedef struct {
+    size_t tokens, sentences;
+} Counts;
+
+/* Only counts them, if `pieces` is NULL. */
+static Counts find_pieces(const StringTable *rules, Slice text, Buffer *pieces) {
     Splitter splitter = {
         .rules = rules,
         .end = text.data + text.size,
@@ -182,19 +186,20 @@ static size_t find_pieces(const StringTable *rules, Slice text, Buffer *pieces) 
     Boundary *at = &splitter.at;
     SentenceEnd end = {0};
     Layout layout = {.text = text};
-    size_t sentence_count = 0;
-    while (at->right.kind != ATOM_NONE && !pieces->failed) {
-        at->is_first = !sentence_count || starts_sentence(&splitter, &end, &layout);
-        sentence_count += at->is_first;
+    Counts counts = {0};
+    for (; at->right.kind != ATOM_NONE; counts.tokens++) {
+        at->is_first = !counts.sentences || starts_sentence(&splitter, &end, &layout);
+        counts.sentences += at->is_first;
         end.is_in_quote &= !at->is_first;
         end.is_at_stop &= !at->is_first;
         const char *start = at->right.text.data;
         take_token(&splitter);
         sentence_end_pass(&end, at->is_continued ? &at->before : NULL, &at->left);
         uint32_t size = (uint32_t)(atom_end(&at->left) - start);
-        BUFFER_PUSH(pieces, Piece, {(uint32_t)(start - text.data), size & INT32_MAX, at->is_first});
+        if (pieces && !pieces->failed)
+            BUFFER_PUSH(pieces, Piece, {(uint32_t)(start - text.data), size & INT32_MAX, at->is_first});
     }
-    return sentence_count;
+    return counts;
 }
 
 static Status make_sentences(Slice text, const Buffer *pieces, size_t sentence_count, Arena *arena,
@@ -222,10 +227,18 @@ Status tokeniser_split(const Tokeniser *tokeniser, Slice text, Arena *arena, Doc
         return fail(TAGLINE_ERROR_DATA, "a text of more than 2 GiB; divide it into several");
     Buffer pieces = {0};
     buffer_grow(&pieces, 2 * text.size); /* enough for most texts */
-    size_t sentence_count = text.size ? find_pieces(&tokeniser->rules, text, &pieces) : 0;
+    size_t sentence_count = text.size ? find_pieces(&tokeniser->rules, text, &pieces).sentences : 0;
     Status status = make_sentences(text, &pieces, sentence_count, arena, document);
     buffer_free(&pieces);
     return status;
+}
+
+bool tokeniser_finds_more(const Tokeniser *tokeniser, Slice text, size_t most) {
+    if (text.size <= most / 2)
+        return false;
+    text.size = unicode_valid_size(text);
+    Counts counts = find_pieces(&tokeniser->rules, text, NULL);
+    return counts.tokens + counts.sentences > most;
 }
 
 void tokeniser_free(Tokeniser *tokeniser) {
