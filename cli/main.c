@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,10 +35,10 @@ static void ask_to_stop(int number) {
     }
 }
 
-/* Until training reports progress it has nothing to save, and may be waiting for input. */
+/* Until it has read its input and set out, training has nothing to save, and a signal just ends it. */
 static bool listen_to_training(const tagline_event *event, void *display) {
     static bool catches_signals;
-    if (event->kind == TAGLINE_EVENT_PROGRESS && !catches_signals) {
+    if (event->kind == TAGLINE_EVENT_PROGRESS && !catches_signals && !strstr(event->message, "reading")) {
         struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
         sigaction(SIGINT, &action, NULL);
         sigaction(SIGTERM, &action, NULL);
@@ -74,6 +75,21 @@ static void explain_waiting(const Invocation *call, Display *display) {
                                        .message = "reading from the keyboard; Ctrl-D ends the input"});
 }
 
+static bool is_standard_output(const char *path) {
+    struct stat in, out;
+    return path && (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(path, &in)) == 0 &&
+           fstat(STDOUT_FILENO, &out) == 0 && S_ISREG(out.st_mode) && in.st_dev == out.st_dev &&
+           in.st_ino == out.st_ino;
+}
+
+/* After `tag MODEL FILE >> FILE`, it would read its own results until the disk is full. */
+static bool writes_to_an_input(const Invocation *call) {
+    bool is_input = is_standard_output(call->model_path);
+    for (size_t i = 0; call->command->most_files && i < call->file_count; i++)
+        is_input |= is_standard_output(call->files[i]);
+    return is_input && !call->output;
+}
+
 static int run(const Invocation *call) {
     bool trains = call->command->bit == TAGLINE_TRAIN;
     /* A closed pipe ends a filter quietly, but must not cost a training run. */
@@ -83,6 +99,10 @@ static int run(const Invocation *call) {
     Display display = display_new(call->quiet, call->output != NULL);
     tagline_options_listen(call->options, trains ? listen_to_training : listen_to_others, &display);
     tagline_options_write_to(call->options, write_results, NULL, isatty(STDOUT_FILENO));
+    if (writes_to_an_input(call)) {
+        display_error(&display, "standard output: this is also an input; send the results to another file");
+        return EXIT_FAILURE;
+    }
     explain_waiting(call, &display);
 
     tagline_status status = command_run(call);

@@ -76,7 +76,7 @@ static Status check_options(const Job *job) {
         return fail(TAGLINE_ERROR_USAGE, "--json and --latex are two ways to print; choose one");
     if (options->html && strcmp(options->html, "-") == 0)
         return fail(TAGLINE_ERROR_USAGE, "standard output takes the scores; give --html a file's name");
-    if (options->html && options->output.path && strcmp(options->html, options->output.path) == 0)
+    if (outputs_collide(options->html, options->output.path))
         return fail(TAGLINE_ERROR_USAGE, "--html and -o name the same file; choose another name for one");
     const char *inputs[] = {job->path, job->model ? job->model->path : NULL, options->read.label_names};
     TRY(output_spares_inputs(options->html, inputs, COUNT_OF(inputs)));

@@ -5,7 +5,8 @@ tagline_status tagline_tag_files(const tagline_model *model, const char *const *
                                  const tagline_options *options) {
     options = options_or_defaults(options);
     TRY(output_spares_inputs(options->output.path, paths, count));
-    TRY(output_spares_inputs(options->output.path, &model->path, 1));
+    TRY(output_spares_inputs(options->output.path, (const char *[]){model->path, options->read.label_names},
+                             2));
     return pipeline_run(&(PipelineJob){
         .model = model,
         .paths = paths,

@@ -74,6 +74,13 @@ void *arena_take(Arena *arena, Buffer *buffer) {
     return items ? memcpy(items, buffer->data, size) : NULL;
 }
 
+size_t arena_size(const Arena *arena) {
+    size_t size = 0;
+    for (const ArenaBlock *block = arena->newest; block; block = block->older)
+        size += block->used;
+    return size;
+}
+
 static void free_blocks(ArenaBlock *block) {
     while (block) {
         ArenaBlock *older = block->older;

@@ -28,6 +28,9 @@ static inline Status arena_status(const Arena *arena) {
     return arena->failed ? fail_memory() : TAGLINE_OK;
 }
 
+/* The bytes that it has given out. */
+size_t arena_size(const Arena *arena);
+
 /* Takes everything back, and keeps the largest block for the next round. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

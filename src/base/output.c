@@ -1,24 +1,46 @@
 #include "base/output.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/path.h"
 
 enum { SUFFIX_CAPACITY = 32 };
+
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Copies the name of the folder that `path` is in, and gives the name within it. */
+static const char *split_path(const char *path, char folder[PATH_MAX]) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    snprintf(folder, PATH_MAX, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+bool output_is_stream(const char *path) {
+    struct stat file, standard;
+    if (stat(path, &file) != 0 || S_ISDIR(file.st_mode))
+        return false;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &standard) == 0 && is_same_file(&file, &standard))
+            return true;
+    return !S_ISREG(file.st_mode);
+}
 
 /* Swaps the new file for one without a name where the system has those, so that a killed process leaves
  * nothing behind. close_file() gives it the name back. */
 static int hide_temporary(Output *output, int named, mode_t mode) {
     char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", output->target);
-    int unnamed =
-        access("/proc/self/fd", F_OK) ? -1 : open(dirname(folder), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    split_path(output->target, folder);
+    int unnamed = access("/proc/self/fd", F_OK) ? -1 : open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
     output->is_hidden = unnamed >= 0;
     if (!output->is_hidden)
         return named;
@@ -68,8 +90,8 @@ Status output_open(Output *output, Destination to) {
     output->to.is_terminal = false;
     struct stat old;
     bool exists = stat(to.path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return (output->file = fopen(to.path, "we")) ? TAGLINE_OK : fail_io(to.path, "write", errno);
+    if (exists && (S_ISDIR(old.st_mode) || output_is_stream(to.path)))
+        return (output->file = fopen(to.path, "ae")) ? TAGLINE_OK : fail_io(to.path, "write", errno);
     if (exists && access(to.path, W_OK) != 0)
         return fail_io(to.path, "write", errno);
     Status status = open_temporary(output, exists ? &old : NULL);
@@ -95,9 +117,11 @@ Status output_drain(Output *output, Buffer *buffer) {
     return output_write(output, bytes);
 }
 
-/* A rename lasts through a power cut only once its folder is synced. Overwrites `path`. */
-static void sync_folder_of(char *path) {
-    int folder = open(dirname(path), O_RDONLY | O_CLOEXEC);
+/* A rename lasts through a power cut only once its folder is synced. */
+static void sync_folder_of(const char *path) {
+    char name[PATH_MAX];
+    split_path(path, name);
+    int folder = open(name, O_RDONLY | O_CLOEXEC);
     if (folder >= 0) {
         fsync(folder);
         close(folder);
@@ -146,8 +170,41 @@ Status output_spares_inputs(const char *path, const char *const *inputs, size_t 
         const char *file = inputs[i] ? path_file(inputs[i], room, NULL) : NULL;
         if (!file || (strcmp(file, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(file, &in)))
             continue;
-        if (in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+        if (is_same_file(&in, &out))
             return fail_at(path, 0, "this is also an input, and would be overwritten; choose another name");
     }
     return TAGLINE_OK;
+}
+
+bool outputs_collide(const char *a, const char *b) {
+    struct stat first, second;
+    if (!a || !b)
+        return false;
+    if (stat(a, &first) == 0 && stat(b, &second) == 0)
+        return S_ISREG(first.st_mode) && is_same_file(&first, &second);
+    char folders[2][PATH_MAX];
+    return strcmp(split_path(a, folders[0]), split_path(b, folders[1])) == 0 &&
+           stat(folders[0], &first) == 0 && stat(folders[1], &second) == 0 && is_same_file(&first, &second);
+}
+
+/* Whether a name goes on as ".PID-SERIAL.tmp", and that process has ended. */
+static bool is_abandoned(Slice suffix) {
+    int process, serial;
+    return slice_cut(&suffix, '.').size == 0 && suffix.data &&
+           number_parse_whole(slice_cut(&suffix, '-'), &process) && suffix.data &&
+           number_parse_whole(slice_cut(&suffix, '.'), &serial) && slice_equal(suffix, slice_of("tmp")) &&
+           kill(process, 0) != 0 && errno == ESRCH;
+}
+
+void output_sweep(const char *path) {
+    char folder_name[PATH_MAX];
+    const char *name = split_path(path, folder_name);
+    DIR *folder = opendir(folder_name);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (slice_starts_with(slice_of(entry->d_name), name) &&
+            is_abandoned(slice_of(entry->d_name + strlen(name))))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
 }

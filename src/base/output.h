@@ -15,9 +15,12 @@ typedef struct {
 typedef struct {
     Destination to;
     FILE *file;
-    char *target, *temporary; /* NULL where `path` is a device or a pipe, which is written directly */
+    char *target, *temporary; /* NULL where `path` is a stream */
     bool is_hidden;           /* the temporary file has no name until it is whole */
 } Output;
+
+/* A device, a pipe, or the file that standard output or error goes to. It is added to, and never replaced. */
+bool output_is_stream(const char *path);
 
 /* Fails at once if the path cannot be written. Every successful open needs a close. */
 Status output_open(Output *output, Destination to);
@@ -34,3 +37,9 @@ Status output_save(Destination to, Buffer *buffer);
 
 /* Refuses an output path that is the same file as one of the inputs. NULL paths are passed over. */
 Status output_spares_inputs(const char *path, const char *const *inputs, size_t count);
+
+/* Whether two paths name one file, which need not exist yet. Either may be NULL. */
+bool outputs_collide(const char *a, const char *b);
+
+/* Removes the temporary files that killed processes left while they wrote `path`. */
+void output_sweep(const char *path);

@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 bool path_has_suffix(Slice name, const char *suffix) {
@@ -22,4 +23,12 @@ const char *path_file(const char *path, char room[PATH_MAX], const char **member
     if (member)
         *member = colon ? colon + 1 : NULL;
     return colon ? room : path;
+}
+
+void path_read_line(const char *path, char *line, int capacity) {
+    FILE *file = fopen(path, "re");
+    if (!file || !fgets(line, capacity, file))
+        line[0] = '\0';
+    if (file)
+        fclose(file);
 }

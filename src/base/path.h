@@ -11,3 +11,6 @@ bool path_has_suffix(Slice name, const char *suffix);
 /* The file that `path` reads: itself, or the ARCHIVE of ARCHIVE:MEMBER, which is copied to `room`.
  * `member` may be NULL, and is set to NULL where there is none. */
 const char *path_file(const char *path, char room[PATH_MAX], const char **member);
+
+/* The first line of a small file, or "" if it cannot be read. */
+void path_read_line(const char *path, char *line, int capacity);

@@ -5,12 +5,11 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/listener.h"
-#include "base/slice.h"
+#include "base/path.h"
 
 enum { MOST_THREADS = 256 };
 
@@ -103,13 +102,8 @@ Range team_share(const Team *team, int count, int grain) {
 
 /* cgroup v2 writes "QUOTA PERIOD" in microseconds, or "max PERIOD". */
 static int cores_by_quota(void) {
-    char line[64] = "", *rest;
-    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = '\0';
-        fclose(file);
-    }
+    char line[64], *rest;
+    path_read_line("/sys/fs/cgroup/cpu.max", line, sizeof line);
     double quota = strtod(line, &rest), period = strtod(rest, NULL);
     return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), MOST_THREADS) : MOST_THREADS;
 }

@@ -1,7 +1,7 @@
 /* The training loop. The team's leader plans each step, and then all members compute it together. */
 #include <math.h>
 
-#include "train/run.h"
+#include "train/memory.h"
 
 enum { STEPS_BETWEEN_AVERAGES = 8 };
 
@@ -44,6 +44,7 @@ static Status plan_step(Epoch *epoch, size_t index, int team_size) {
     Planner planner = {&epoch->scratch, run->kernels, team_size, .learns = true,
                        .key = random_at(epoch->key, index + 1)};
     TRY(loss_plan(network, &planner, &batch, &epoch->tape));
+    TRY(memory_check_step(run, &epoch->scratch));
     TRY(optimiser_plan(&run->optimiser, &epoch->tape, &epoch->scratch));
     epoch->progress = share_of_run(run, epoch->tokens_before);
     epoch->tokens_before += (size_t)batch.tokens;

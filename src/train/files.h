@@ -12,5 +12,7 @@ bool files_have_checkpoint(const Run *run);
 Status files_open_log(Run *run);
 Status files_log_epoch(const Run *run, const tagline_epoch *epoch);
 
+void files_drop_checkpoint(const Run *run);
+
 /* Removes what only an unfinished run needs. */
 void files_clean_up(const Run *run);

@@ -10,6 +10,34 @@ Status origin_check_choices(const Model *origin, const SettingChoices *choices) 
     return TAGLINE_OK;
 }
 
+ReadOptions origin_read_options(const Model *origin, ReadOptions given) {
+    Scheme scheme = origin->tags.scheme;
+    given.label_field = origin->label_field;
+    if (given.tag_kind == TAGS_BY_DATA && (scheme == SCHEME_PLAIN || scheme == SCHEME_BARE))
+        given.tag_kind = scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
+    return given;
+}
+
+static bool look_like_spans(const StringTable *tags) {
+    int32_t count = string_table_count(tags), alike = 0;
+    for (int32_t id = 0; id < count; id++)
+        alike += tag_looks_like_span(string_table_at(tags, id));
+    return count > 1 && alike == count;
+}
+
+Status origin_check_corpus(const Model *origin, const Corpus *corpus, const ReadOptions *given) {
+    bool was_plain = origin->tags.scheme == SCHEME_PLAIN, is_plain = corpus->scheme == SCHEME_PLAIN;
+    if (was_plain && given->tag_kind == TAGS_BY_DATA && !look_like_spans(&origin->tags.labels))
+        is_plain = !look_like_spans(&corpus->labels.strings);
+    if (was_plain == is_plain)
+        return TAGLINE_OK;
+    return fail_at(origin->path, 0,
+                   "this model %s; choose another column with --label, give --tags %s, or leave out --init",
+                   was_plain ? "gives plain tags, but the new data marks spans"
+                             : "finds spans, but the new data has plain tags",
+                   was_plain ? "plain" : "spans");
+}
+
 Settings origin_settings(const Model *origin) {
     Settings settings = origin->network.settings;
     const Settings *preset = settings_of_preset(settings.preset);

@@ -66,18 +66,33 @@ static Status keep_best(Run *run) {
     return TAGLINE_OK;
 }
 
-/* After a stop, saves the best model so far under another name, so that it never replaces a finished one. */
-static Status keep_partial(Run *run) {
-    if (!run->partial)
-        return TAGLINE_STOPPED;
+/* Saves the best model so far under another name, so that it never replaces a finished one. */
+static Status save_partial(Run *run) {
     TRY(keep_best(run));
-    if (!parameters_are_finite(&run->model->parameters))
-        return TAGLINE_STOPPED;
     run->model->sharpness = 1;
-    TRY(model_save(run->model, run->partial));
+    return model_save(run->model, run->partial);
+}
+
+static Status end_stopped(Run *run) {
+    if (!run->partial || !parameters_are_finite(&run->model->parameters))
+        return TAGLINE_STOPPED;
+    TRY(save_partial(run));
     return fail(TAGLINE_STOPPED,
                 "stopped; the best model so far is %s, and the same command with --resume goes on",
                 run->partial);
+}
+
+/* The run would diverge again from its checkpoint, which would only stand in the way of the next. */
+static Status end_diverged(Run *run) {
+    SavedError cause;
+    error_save(&cause, TAGLINE_ERROR_DATA);
+    bool has_model = run->partial && run->model->epoch_count;
+    if (has_model)
+        TRY(save_partial(run));
+    files_drop_checkpoint(run);
+    return has_model ? fail(cause.status, "%.500s (the best model before that is %.400s)", cause.message,
+                            run->partial)
+                     : cause.status;
 }
 
 static Status run_epochs(Run *run) {
@@ -105,13 +120,14 @@ static Status run_all(Run *run) {
 
     Status status = run_epochs(run);
     if (status == TAGLINE_STOPPED)
-        return keep_partial(run);
-    if (status == TAGLINE_OK && job->output)
-        status = model_save(run->model, job->output);
-    bool has_diverged = status == TAGLINE_ERROR_DATA; /* and would again, from its checkpoint */
-    if (status == TAGLINE_OK || has_diverged)
-        files_clean_up(run);
-    return status;
+        return end_stopped(run);
+    if (status == TAGLINE_ERROR_DATA)
+        return end_diverged(run);
+    TRY(status);
+    if (job->output)
+        TRY(model_save(run->model, job->output));
+    files_clean_up(run);
+    return TAGLINE_OK;
 }
 
 void run_free(Run *run) {
@@ -128,6 +144,8 @@ void run_free(Run *run) {
 Status train(const TrainJob *job, Model **model) {
     Run run = {.job = job};
     Status status = run_all(&run);
+    if (status == TAGLINE_ERROR_MEMORY && run.memory.allowed)
+        status = fail(status, "out of memory; train a smaller network, or with a smaller --batch");
     if (model && (*model = status == TAGLINE_OK ? run.model : NULL))
         run.model = NULL;
     run_free(&run);

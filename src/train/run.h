@@ -35,6 +35,10 @@ typedef struct {
     } fingerprints;
     FILE *log;
 
+    struct {
+        size_t allowed, lasting; /* bytes: all that the process may use, and the part that no step frees */
+    } memory;
+
     double started;       /* when this process began its first epoch */
     size_t epochs_before; /* those that a checkpoint brought */
     Arena arena;

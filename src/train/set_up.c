@@ -3,17 +3,20 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "train/memory.h"
 #include "train/origin.h"
-#include "train/run.h"
+
+/* A CRF's cost grows with the square of the tags, and past this many it outweighs the network's. */
+enum { MOST_TAGS_FOR_CRF = 512 };
 
 static Status read_data(Run *run) {
     const TrainJob *job = run->job;
     Model *model = run->model;
     TrainingData *data = &run->data;
-    ReadOptions options = job->read;
-    if (run->origin)
-        options.tag_kind = run->origin->tags.scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
+    ReadOptions options = run->origin ? origin_read_options(run->origin, job->read) : job->read;
     TRY(corpus_read(job->paths, job->path_count, &options, &model->tokeniser, &job->listener, &data->corpus));
+    if (run->origin)
+        TRY(origin_check_corpus(run->origin, &data->corpus, &job->read));
     TRY(data_split(data, job->dev == NULL));
     if (!run->origin || scheme_merges_neighbours(model->tags.scheme))
         model->tags.scheme = data->corpus.scheme;
@@ -60,6 +63,8 @@ static Settings choose_settings(const Run *run) {
     bool has_documents = run->model->training.documents < run->model->training.sentences;
     if (!run->origin && !has_documents)
         base.context = 0;
+    if (!run->origin && tagset_size(&run->model->tags) > MOST_TAGS_FOR_CRF)
+        base.crf = false;
     return suit_to_corpus(settings_overlay(&base, choices), run->model->training);
 }
 
@@ -86,6 +91,7 @@ static Status build_network(Run *run, const Settings *chosen) {
     const Settings *settings = &model->network.settings;
     model->epochs = ARENA_ARRAY(&model->arena, tagline_epoch, (size_t)settings->epochs);
     TRY(arena_status(&model->arena));
+    TRY(memory_check_network(run));
     TRY(batches_init(&run->batches, training, &model->tags, settings, &run->arena));
     TRY(optimiser_init(&run->optimiser, &model->parameters, settings, &run->arena));
     parameters_initialise(&model->parameters, random_at((uint64_t)settings->seed, 0));

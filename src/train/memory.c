@@ -1,0 +1,29 @@
+#include "train/memory.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/path.h"
+
+/* The optimiser's states, the gradients, and the finished model's own. */
+enum { COPIES_OF_WEIGHTS = STATE_COUNT + 2 };
+
+/* cgroup v2 writes a number of bytes, or "max". */
+static size_t memory_allowed(void) {
+    char line[64];
+    path_read_line("/sys/fs/cgroup/memory.max", line, sizeof line);
+    size_t quota = strtoull(line, NULL, 10);
+    size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return quota ? MIN(quota, installed) : installed;
+}
+
+Status memory_check_network(Run *run) {
+    run->memory.allowed = memory_allowed();
+    run->memory.lasting = arena_size(&run->data.corpus.arena) + arena_size(&run->data.dev_corpus.arena) +
+                          run->model->parameters.size * sizeof(float) * COPIES_OF_WEIGHTS;
+    return memory_check_step(run, &(Arena){0});
+}
+
+Status memory_check_step(const Run *run, const Arena *scratch) {
+    return run->memory.lasting + arena_size(scratch) <= run->memory.allowed ? TAGLINE_OK : fail_memory();
+}
