@@ -1,37 +1,37 @@
-/* Trains a model on a labelled file, and tags the text on standard input with it.
+/* Trains a model on a labelled file, and prints the spans that it finds in a text.
  *
  *     cc train_and_tag.c $(pkg-config --cflags --libs tagline) -o train_and_tag
- *     echo "Ada Lovelace visited Paris." | ./train_and_tag train.txt
+ *     ./train_and_tag train.txt "Ada Lovelace visited Paris."
  */
-#include <errno.h>
 #include <stdio.h>
 
 #include <tagline.h>
 
-static int print(const char *bytes, size_t size, void *file) {
-    return fwrite(bytes, 1, size, file) == size ? 0 : errno;
-}
-
 int main(int count, char **words) {
-    if (count != 2) {
-        fputs("usage: train_and_tag LABELLED_FILE < TEXT\n", stderr);
+    if (count != 3) {
+        fputs("usage: train_and_tag LABELLED_FILE TEXT\n", stderr);
         return 2;
     }
-    const char *labelled[] = {words[1]}, *text[] = {"-"};
+    const char *files[] = {words[1]};
     tagline_model *model = NULL;
+    tagline_session *session = NULL;
+    const tagline_result *result = NULL;
     tagline_options *options = tagline_options_new();
 
-    tagline_status status = options ? tagline_options_set(options, "epochs", "20") : TAGLINE_ERROR_MEMORY;
-    if (status == TAGLINE_OK)
-        status = tagline_train(labelled, 1, options, &model);
-    if (status == TAGLINE_OK) {
-        tagline_options_write_to(options, print, stdout, false);
-        status = tagline_tag_files(model, text, 1, options);
-    }
-    if (status != TAGLINE_OK)
+    /* TAGLINE_OK is 0, so the first failure ends the chain. */
+    bool failed = !options || tagline_options_set(options, "epochs", "20") ||
+                  tagline_train(files, 1, options, &model) || tagline_session_new(model, NULL, &session) ||
+                  tagline_tag(session, words[2], &result);
+    if (failed)
         fprintf(stderr, "%s\n", tagline_error());
+    for (size_t i = 0; !failed && i < result->span_count; i++) {
+        const tagline_span *span = &result->spans[i];
+        printf("%zu-%zu %s %.*s\n", span->start, span->end, span->label, (int)span->text.size,
+               span->text.data);
+    }
 
+    tagline_session_free(session);
     tagline_model_free(model);
     tagline_options_free(options);
-    return status != TAGLINE_OK;
+    return failed;
 }

@@ -2,10 +2,11 @@
  *
  * Errors     A call that can fail returns a status, and tagline_error() gives its message. The library never
  *            prints, exits or aborts.
- * Ownership  What a `_new`, `_load` or `tagline_train` call gives you is yours, until the matching `_free`,
- *            which accepts NULL. Strings that you pass are copied or used only during the call.
+ * Ownership  Options, models, sessions and scores are yours, until the matching `_free`, which accepts NULL.
+ *            Results are their session's. Strings that you pass are copied or used only during the call.
  * Threads    A model never changes, and any number of threads may share it. So may options, once they are
- *            set. A session belongs to one thread at a time.
+ *            set. A session belongs to one thread at a time. The library's own threads end with the call
+ *            that started them, so all of these survive fork().
  * Text       UTF-8 throughout. The path "-" is standard input.
  */
 #ifndef TAGLINE_H
@@ -37,6 +38,8 @@ typedef enum {
 
 /* The calling thread's latest error, one line of the form "FILE:LINE: cause; what to do". */
 const char *tagline_error(void);
+/* The errno value behind it, or 0. */
+int tagline_error_number(void);
 
 /* Options, by the names of the command line's flags */
 
@@ -69,6 +72,15 @@ const tagline_option *tagline_option_at(size_t index);
 tagline_options *tagline_options_new(void);
 tagline_status tagline_options_set(tagline_options *options, const char *name, const char *value);
 void tagline_options_free(tagline_options *options);
+
+/* Data in memory. Each call appends to a file that exists only in these options, and that is read wherever
+ * `name` is given as the path of data. It holds JSON Lines, unless the name's suffix shows another format. */
+
+tagline_status tagline_options_add_bytes(tagline_options *options, const char *name, const char *bytes,
+                                         size_t size);
+/* Appends a labelled sentence, as a line of JSON. */
+tagline_status tagline_options_add_sentence(tagline_options *options, const char *name,
+                                            const char *const *tokens, const char *const *tags, size_t count);
 
 /* Progress, warnings and stopping */
 
@@ -117,7 +129,83 @@ tagline_status tagline_train(const char *const *paths, size_t count, const tagli
 tagline_status tagline_model_load(const char *path, tagline_model **model);
 /* Replaces `path` atomically: after any failure, the old file is whole. */
 tagline_status tagline_model_save(const tagline_model *model, const char *path);
+/* The bytes of the model's file, in pieces, and a model from a copy of such bytes. */
+tagline_status tagline_model_to_bytes(const tagline_model *model, tagline_writer writer, void *context);
+tagline_status tagline_model_from_bytes(const char *bytes, size_t size, tagline_model **model);
 void tagline_model_free(tagline_model *model);
+
+/* Tagging */
+
+/* Holds packed weights, scratch memory and a cache of words. Keep it: it grows faster with use. */
+typedef struct tagline_session tagline_session;
+
+/* Not NUL-terminated. */
+typedef struct {
+    const char *data;
+    size_t size;
+} tagline_string;
+
+/* A labelled stretch of text: an entity with its type, or a token with its tag. */
+typedef struct {
+    tagline_string text;
+    size_t start, end; /* in the result's text, in code points unless the option "offsets" says otherwise */
+    const char *label;
+    int label_index; /* in tagline_session_labels() */
+    float confidence;
+} tagline_span;
+
+/* Lasts until the session's next call, and points into the text that you passed. */
+typedef struct {
+    tagline_string text; /* the input, or its tokens joined by spaces */
+    const tagline_span *tokens, *spans;
+    size_t token_count, span_count; /* a model of plain tags finds no spans */
+} tagline_result;
+
+/* Running text or, if `tokens` is set, one sentence. At most 64 MB and 4 million tokens. */
+typedef struct {
+    tagline_string text;
+    const tagline_string *tokens;
+    size_t token_count;
+} tagline_input;
+
+/* Takes the listener and the options threads, batch, precision, recall-bias, min-confidence and offsets.
+ * The model must outlive the session. */
+tagline_status tagline_session_new(const tagline_model *model, const tagline_options *options,
+                                   tagline_session **session);
+void tagline_session_free(tagline_session *session);
+
+/* Every label that a token or a span can have. They last as long as the session. */
+const char *const *tagline_session_labels(const tagline_session *session, size_t *count);
+
+tagline_status tagline_tag(tagline_session *session, const char *text, const tagline_result **result);
+tagline_status tagline_tag_tokens(tagline_session *session, const char *const *tokens, size_t count,
+                                  const tagline_result **result);
+/* Gives `count` results, the same as a call for each input would, but in batches and on threads.
+ * It is fastest with 100 kB or more for each thread. */
+tagline_status tagline_tag_many(tagline_session *session, const tagline_input *inputs, size_t count,
+                                const tagline_result **results);
+
+/* Scores, in percent */
+
+typedef struct {
+    const char *label;
+    double precision, recall, f1;
+    size_t gold, found, correct;
+} tagline_label_score;
+
+typedef struct {
+    size_t tokens;
+    double accuracy;
+    bool has_spans;              /* if not, each token counts as a span */
+    tagline_label_score overall; /* its label is "" */
+    const tagline_label_score *labels;
+    size_t label_count;
+} tagline_scores;
+
+/* Tags a labelled file, and gives the figures that tagline_eval() prints. */
+tagline_status tagline_evaluate(const tagline_model *model, const char *path, const tagline_options *options,
+                                tagline_scores **scores);
+void tagline_scores_free(tagline_scores *scores);
 
 /* The commands on files, as the manual describes them */
 

@@ -7,3 +7,7 @@ const char *tagline_version(void) {
 const char *tagline_error(void) {
     return error_message();
 }
+
+int tagline_error_number(void) {
+    return error_number();
+}

@@ -28,6 +28,19 @@ tagline_status tagline_model_save(const tagline_model *model, const char *path) 
     return model_save(model, path);
 }
 
+tagline_status tagline_model_to_bytes(const tagline_model *model, tagline_writer writer, void *context) {
+    Output output;
+    TRY(output_open(&output, (Destination){.write = writer, .context = context}));
+    return output_close(&output, model_write(model, &output));
+}
+
+tagline_status tagline_model_from_bytes(const char *bytes, size_t size, tagline_model **model) {
+    TensorFile *file;
+    *model = NULL;
+    TRY(tensor_file_open_bytes("<bytes>", (Slice){bytes, size}, "model", &file));
+    return model_open(file, model);
+}
+
 void tagline_model_free(tagline_model *model) {
     model_free(model);
 }

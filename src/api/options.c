@@ -118,6 +118,11 @@ void tagline_options_write_to(tagline_options *options, tagline_writer writer, v
 }
 
 void tagline_options_free(tagline_options *options) {
+    for (MemoryData *file = options ? options->read.in_memory : NULL, *next; file; file = next) {
+        next = file->next;
+        buffer_free(&file->bytes);
+        free(file);
+    }
     for (size_t i = 0; options && i < COUNT_OF(OPTION_FIELDS); i++)
         if (OPTION_FIELDS[i].kind == FIELD_STRING)
             free(*(void **)((char *)options + OPTION_FIELDS[i].offset));

@@ -1,4 +1,6 @@
 /* The commands `eval` and `score`, which differ only in where the predictions come from. */
+#include <stdlib.h>
+
 #include "api/options.h"
 #include "model/model.h"
 #include "pipeline/evaluate.h"
@@ -101,4 +103,58 @@ tagline_status tagline_eval(const tagline_model *model, const char *path, const 
 
 tagline_status tagline_score(const char *path, const tagline_options *options) {
     return run(NULL, path, options);
+}
+
+/* The figures themselves */
+
+typedef struct {
+    tagline_scores scores; /* first, so that a pointer to it is a pointer to the whole */
+    Arena arena;
+} OwnedScores;
+
+static tagline_label_score label_score(const char *label, Tally tally) {
+    return (tagline_label_score){
+        label,       tally_precision(tally), tally_recall(tally), tally_f1(tally), tally.gold,
+        tally.found, tally.correct};
+}
+
+static Status copy_scores(const Scores *from, OwnedScores *to) {
+    size_t count = (size_t)string_table_count(&from->labels);
+    const LabelScore *rows = scores_by_label(from, BY_NAME, &to->arena);
+    tagline_label_score *labels = ARENA_ARRAY(&to->arena, tagline_label_score, count);
+    if (!rows || !labels)
+        return fail_memory();
+    for (size_t i = 0; i < count; i++)
+        labels[i] = label_score(arena_copy(&to->arena, rows[i].label).data, rows[i].tally);
+    to->scores = (tagline_scores){.tokens = from->tokens,
+                                  .accuracy = percent(from->correct_tokens, from->tokens),
+                                  .has_spans = from->has_spans,
+                                  .overall = label_score("", from->all),
+                                  .labels = labels,
+                                  .label_count = count};
+    return arena_status(&to->arena);
+}
+
+tagline_status tagline_evaluate(const tagline_model *model, const char *path, const tagline_options *options,
+                                tagline_scores **scores) {
+    *scores = NULL;
+    OwnedScores *owned = calloc(1, sizeof *owned);
+    if (!owned)
+        return fail_memory();
+    Job job = {.model = model, .path = path, .options = options_or_defaults(options)};
+    Status status = score_model(&job, NULL);
+    if (status == TAGLINE_OK)
+        status = copy_scores(&job.scores, owned);
+    scores_free(&job.scores);
+    if (status == TAGLINE_OK)
+        *scores = &owned->scores;
+    else
+        tagline_scores_free(&owned->scores);
+    return status;
+}
+
+void tagline_scores_free(tagline_scores *scores) {
+    if (scores)
+        arena_free(&((OwnedScores *)scores)->arena);
+    free(scores);
 }

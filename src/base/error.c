@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 
 static _Thread_local char message[MESSAGE_CAPACITY];
+static _Thread_local int system_number;
 
 void error_set(const char *path, size_t line, const char *format, ...) {
     char cause[MESSAGE_CAPACITY];
@@ -21,23 +22,32 @@ void error_set(const char *path, size_t line, const char *format, ...) {
     else
         memcpy(message, cause, strlen(cause) + 1);
     unicode_make_printable(message);
+    system_number = 0;
 }
 
 void error_set_system(const char *path, const char *action, int number) {
     error_set(path, 0, "cannot %s: %s", action, strerror(number));
+    system_number = number;
 }
 
 const char *error_message(void) {
     return message;
 }
 
+int error_number(void) {
+    return system_number;
+}
+
 void error_save(SavedError *saved, Status status) {
     saved->status = status;
+    saved->number = system_number;
     memcpy(saved->message, message, sizeof message);
 }
 
 Status error_restore(const SavedError *saved) {
-    if (saved->status != TAGLINE_OK)
+    if (saved->status != TAGLINE_OK) {
         memcpy(message, saved->message, sizeof message);
+        system_number = saved->number;
+    }
     return saved->status;
 }

@@ -21,6 +21,7 @@ enum { MESSAGE_CAPACITY = 1024 };
 PRINTF_LIKE(3) void error_set(const char *path, size_t line, const char *format, ...);
 void error_set_system(const char *path, const char *action, int number);
 const char *error_message(void);
+int error_number(void); /* the errno value behind the message, or 0 */
 
 /* Each sets the message and gives the status. Macros, so that static analysis sees a failure. */
 #define fail(status, ...) (error_set(NULL, 0, __VA_ARGS__), (Status)(status))
@@ -34,6 +35,7 @@ const char *error_message(void);
 typedef struct {
     Status status;
     char message[MESSAGE_CAPACITY];
+    int number;
 } SavedError;
 
 void error_save(SavedError *saved, Status status);

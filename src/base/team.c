@@ -118,6 +118,8 @@ static int cores_by_affinity(void) {
 }
 
 int team_size_for(int asked) {
+    if (asked == 1)
+        return 1; /* without the system calls, which cost as much as tagging a sentence */
     int by_affinity = cores_by_affinity(), by_quota = cores_by_quota();
     int cores = MAX(1, MIN(by_affinity, by_quota));
     return asked > 0 ? MIN(asked, cores) : cores;

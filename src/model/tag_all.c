@@ -8,9 +8,14 @@
 enum { CHUNK_TOKENS = 1024 };
 
 typedef struct {
+    Tagger *tagger;
+    Arena arena;
+} Member;
+
+typedef struct {
     const tagline_model *model;
     const BulkJob *job;
-    Arena *arenas;
+    BulkTagger *bulk;
     Document *documents;
     size_t count;
 
@@ -41,29 +46,42 @@ static size_t claim(Work *work, Status status, bool reports, Document **first) {
 
 static void tag_chunks(const Team *team, void *context) {
     Work *work = context;
-    Tagger *tagger;
+    Member *member = &BUFFER_ITEMS(&work->bulk->members, Member)[team->rank];
+    int lasting = work->bulk->lasting_threads;
     Document *documents;
-    Status status = tagger_create(work->model, &work->job->options, team->size, &tagger);
+    Status status = TAGLINE_OK;
+    if (!member->tagger)
+        status = tagger_create(work->model, &work->job->options, MAX(lasting, team->size), &member->tagger);
     for (size_t count; (count = claim(work, status, team->rank == 0, &documents));)
-        status = tagger_tag(tagger, documents, count, &work->arenas[team->rank]);
-    tagger_free(tagger);
+        status = tagger_tag(member->tagger, documents, count, &member->arena);
+    if (!lasting || status != TAGLINE_OK) {
+        tagger_free(member->tagger);
+        member->tagger = NULL;
+    }
 }
 
 Status tag_all(BulkTagger *bulk, const tagline_model *model, const BulkJob *job, Document *documents,
                size_t count) {
     int threads = team_size_for(job->threads);
-    bulk_tagger_free(bulk);
-    for (int i = 0; i < threads; i++)
-        BUFFER_PUSH(&bulk->arenas, Arena, {0});
-    TRY(buffer_status(&bulk->arenas));
-    Work work = {model,     job,   BUFFER_ITEMS(&bulk->arenas, Arena),
-                 documents, count, .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (size_t i = 0; i < BUFFER_COUNT(&bulk->members, Member); i++)
+        arena_reset(&BUFFER_ITEMS(&bulk->members, Member)[i].arena);
+    while (BUFFER_COUNT(&bulk->members, Member) < (size_t)threads) {
+        BUFFER_PUSH(&bulk->members, Member, {0});
+        if (bulk->members.failed) {
+            bulk_tagger_free(bulk);
+            return fail_memory();
+        }
+    }
+    Work work = {model, job, bulk, documents, count, .lock = PTHREAD_MUTEX_INITIALIZER};
     team_run(threads, tag_chunks, &work);
     return error_restore(&work.error);
 }
 
 void bulk_tagger_free(BulkTagger *bulk) {
-    for (size_t i = 0; i < BUFFER_COUNT(&bulk->arenas, Arena); i++)
-        arena_free(&BUFFER_ITEMS(&bulk->arenas, Arena)[i]);
-    buffer_free(&bulk->arenas);
+    for (size_t i = 0; i < BUFFER_COUNT(&bulk->members, Member); i++) {
+        Member *member = &BUFFER_ITEMS(&bulk->members, Member)[i];
+        tagger_free(member->tagger);
+        arena_free(&member->arena);
+    }
+    buffer_free(&bulk->members);
 }

@@ -6,7 +6,10 @@
 
 /* Holds the paths that it gave out, until its next use. A zeroed one is ready. */
 typedef struct {
-    Buffer arenas; /* Arena[threads] */
+    Buffer members; /* one for each thread so far */
+    /* If set, the taggers last from call to call, and their word caches are sized for this many threads.
+     * The model and the options must then stay the same. */
+    int lasting_threads;
 } BulkTagger;
 
 typedef struct {

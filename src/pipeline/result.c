@@ -79,8 +79,7 @@ Status result_readings(const Result *result, Arena *arena, Reading **readings, s
 
 /* Spans */
 
-/* The offset of `place`, which is not before the last one asked for. */
-static size_t offset_of(SpanWalk *walk, const char *place) {
+size_t span_walk_offset(SpanWalk *walk, const char *place) {
     Slice text = walk->result->text;
     size_t bytes = (size_t)(place - text.data);
     walk->units_passed += offsets_count(slice_between(text, walk->bytes_passed, bytes), walk->unit);
@@ -97,8 +96,8 @@ bool span_walk_next(SpanWalk *walk, FoundSpan *found) {
         if (tagset_next_span(walk->tags, path->tags, sentence->token_count, span)) {
             Slice first = sentence->tokens[span->start].word, last = sentence->tokens[span->end - 1].word;
             found->text = (Slice){first.data, (size_t)(last.data - first.data) + last.size};
-            found->start = offset_of(walk, first.data);
-            found->end = offset_of(walk, last.data + last.size);
+            found->start = span_walk_offset(walk, first.data);
+            found->end = span_walk_offset(walk, last.data + last.size);
             found->label = span->label;
             found->confidence = path->confidence ? path_span_confidence(path, span->start, span->end) : NAN;
             return true;

@@ -46,6 +46,9 @@ typedef struct {
 
 bool span_walk_next(SpanWalk *walk, FoundSpan *found);
 
+/* The offset of a place in the text, which is not before the last one asked for. */
+size_t span_walk_offset(SpanWalk *walk, const char *place);
+
 /* The id of a plain tag that was withheld, one past the model's own. */
 static inline int32_t withheld_tag(const TagSet *tags) {
     return tagset_size(tags);

@@ -55,6 +55,15 @@ Status input_open(const char *path, const char *encoding, Input **input) {
     return status;
 }
 
+Status input_open_bytes(const char *name, Slice bytes, Input **input) {
+    if (!(*input = malloc(sizeof **input)))
+        return fail_memory();
+    **input = (Input){.source = {.path = name, .descriptor = -1, .name = buffer_borrow(slice_of(name))},
+                      .text = buffer_borrow(bytes),
+                      .has_ended = true};
+    return TAGLINE_OK;
+}
+
 static Slice unread(const Input *input) {
     return slice_between(buffer_slice(&input->text), input->at, input->text.size);
 }

@@ -12,6 +12,9 @@ enum { LONGEST_LINE = 64 << 20 };
  * `encoding` is an iconv name, or NULL to take the bytes as they are. `path` is not copied. */
 Status input_open(const char *path, const char *encoding, Input **input);
 
+/* Borrows `bytes`, and reads them as a file of that name. */
+Status input_open_bytes(const char *name, Slice bytes, Input **input);
+
 /* The next line, without its LF, CRLF or CR, and without the file's byte-order mark.
  * Valid until the next call. Its data is NULL at the end. It is not checked to be UTF-8. */
 Status input_line(Input *input, Slice *line);

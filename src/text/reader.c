@@ -27,12 +27,29 @@ static const FormatReader *const KINDS[] = {
     [FORMAT_LINES] = &LINES_READER,   [FORMAT_TOKENS] = &TOKENS_READER,
 };
 
+MemoryData *memory_data_find(MemoryData *files, const char *name) {
+    while (files && strcmp(files->name, name) != 0)
+        files = files->next;
+    return files;
+}
+
+/* The options "from" and "encoding" describe only real files. */
+static Status open_input(Reader *reader) {
+    const ReadOptions *options = reader->job.options;
+    const MemoryData *file = memory_data_find(options->in_memory, reader->path);
+    if (!file)
+        return input_open(reader->path, options->encoding, &reader->input);
+    Format format = format_by_name(slice_of(file->name));
+    reader->format = format == FORMAT_BY_NAME ? FORMAT_JSONL : format;
+    return input_open_bytes(reader->path, buffer_slice(&file->bytes), &reader->input);
+}
+
 static Status start(Reader *reader) {
     const ReadJob *job = &reader->job;
     if (job->needs_labels && reader->format >= FORMAT_TEXT)
         return fail(TAGLINE_ERROR_USAGE,
                     "text, lines and tokens have no tags; give --from a format that has");
-    TRY(input_open(reader->path, job->options->encoding, &reader->input));
+    TRY(open_input(reader));
     input_before_waiting(reader->input, job->before_waiting);
     if (reader->format == FORMAT_BY_NAME)
         reader->format = format_by_name(input_name(reader->input));

@@ -29,6 +29,16 @@ Format format_by_name(Slice name);
 /* ON_ERROR_LIST is for `check`: it skips too, but keeps the errors among the problems, and warns of none. */
 typedef enum { ON_ERROR_STOP, ON_ERROR_SKIP, ON_ERROR_LIST } OnError;
 
+/* Data that is read in place of the file of its name. */
+typedef struct MemoryData {
+    struct MemoryData *next;
+    Buffer bytes;
+    char name[];
+} MemoryData;
+
+/* The one of that name in a list, or NULL. */
+MemoryData *memory_data_find(MemoryData *files, const char *name);
+
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
     Format format;
@@ -37,6 +47,7 @@ typedef struct {
     const char *label_field; /* stands for `label` in CoNLL-U, where that is not given */
     OnError on_error;
     OffsetUnit offsets; /* of a paragraph's place in its file */
+    MemoryData *in_memory;
 } ReadOptions;
 
 /* The CoNLL-U fields that hold the tags. */

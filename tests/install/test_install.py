@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 SENTENCE = "Omar left Oslo."
+PRINTED = "0-4 PER Omar\n10-14 LOC Oslo\n"
 
 
 def run(*command, stdin="", **environment):
@@ -52,15 +53,14 @@ def test_a_program_builds_with_pkg_config(prefix, corpus, tmp_path):
     folder = next(prefix.rglob("pkgconfig"))
     flags = run("pkg-config", "--cflags", "--libs", "tagline", PKG_CONFIG_PATH=str(folder)).split()
     run("cc", "-Wall", "-Werror", ROOT / "examples/train_and_tag.c", *flags, "-o", tmp_path / "user")
-    output = run(tmp_path / "user", corpus, stdin=SENTENCE, LD_LIBRARY_PATH=str(folder.parent))
-    assert spans(output) == [("Omar", "PER"), ("Oslo", "LOC")]
+    assert run(tmp_path / "user", corpus, SENTENCE, LD_LIBRARY_PATH=str(folder.parent)) == PRINTED
 
 
 def test_a_program_builds_with_cmake(prefix, corpus, tmp_path):
     run("cmake", "-G", "Ninja", "-S", Path(__file__).parent, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
     for program in ("with_shared", "with_static"):
-        assert spans(run(tmp_path / program, corpus, stdin=SENTENCE)) == [("Omar", "PER"), ("Oslo", "LOC")]
+        assert run(tmp_path / program, corpus, SENTENCE) == PRINTED
 
 
 def test_the_man_page_renders_without_warnings(prefix):

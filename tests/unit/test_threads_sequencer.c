@@ -33,7 +33,7 @@ static void work(const Team *team, void *context) {
             break;
         bytes.size = 0;
         BUFFER_PUSH(&bytes, size_t, chunk);
-        SavedError error = {chunk >= run->bad_chunk ? TAGLINE_ERROR_DATA : TAGLINE_OK, "bad chunk"};
+        SavedError error = {chunk >= run->bad_chunk ? TAGLINE_ERROR_DATA : TAGLINE_OK, "bad chunk", 0};
         sequencer_deliver(&run->sequencer, ticket, &bytes, &error);
     }
     buffer_free(&bytes);

@@ -1,0 +1,248 @@
+/* Three steps, each on all threads: inputs become documents, their blocks are tagged, and they become
+ * results.
+ */
+#include "pipeline/session.h"
+
+#include "base/team.h"
+#include "base/unicode.h"
+#include "pipeline/writer.h"
+#include "text/blocks.h"
+
+enum {
+    BYTES_PER_THREAD = 8 << 10, /* a millisecond's work, which repays starting a thread */
+    MOST_KEPT_BYTES = 8 << 20,  /* the memory of a larger call goes back to the system at the next */
+};
+
+struct SessionThread {
+    Arena arena;
+    Buffer spans; /* tagline_span[], of the result in the making */
+    SavedError error;
+};
+
+typedef struct Call Call;
+
+struct Call {
+    Session *session;
+    const tagline_input *inputs;
+    Document *documents;
+    tagline_result *results;
+    size_t count;
+    int threads;
+    Status (*step)(const Call *call, size_t index, SessionThread *thread);
+};
+
+static Status list_labels(Session *session) {
+    const TagSet *tags = &session->options.model->tags;
+    Writer writer = {.tags = tags};
+    TRY(writer_name_tags(&writer, &session->lasting));
+    int32_t first_type = withheld_tag(tags) + 1;
+    int32_t count = first_type + (tags->scheme == SCHEME_PLAIN ? 0 : string_table_count(&tags->labels));
+    session->label_count = (size_t)count;
+    session->labels = ARENA_ARRAY(&session->lasting, const char *, session->label_count);
+    for (int32_t id = 0; session->labels && id < count; id++) {
+        Slice name = id < first_type ? writer.names[id] : string_table_at(&tags->labels, id - first_type);
+        session->labels[id] = arena_copy(&session->lasting, name).data;
+    }
+    return arena_status(&session->lasting);
+}
+
+Status session_open(Session *session, SessionOptions options) {
+    options.threads = team_size_for(options.threads);
+    options.tag.confidences = true;
+    *session = (Session){.options = options, .tagger.lasting_threads = options.threads};
+    session->threads = ARENA_ZEROS(&session->lasting, SessionThread, (size_t)options.threads);
+    TRY(arena_status(&session->lasting));
+    return list_labels(session);
+}
+
+/* From inputs to documents */
+
+static Status check_text(tagline_string string, size_t index, Slice *text) {
+    *text = (Slice){string.size ? string.data : "", string.size};
+    size_t valid = unicode_is_ascii(*text) ? text->size : unicode_valid_size(*text);
+    if (valid < text->size)
+        return fail(TAGLINE_ERROR_DATA, "input %zu is not UTF-8 text (byte 0x%02X); convert it to UTF-8",
+                    index + 1, (unsigned char)text->data[valid]);
+    return TAGLINE_OK;
+}
+
+static Status fail_too_many_tokens(void) {
+    return fail(TAGLINE_ERROR_DATA, "a text has more than %d tokens; divide it", MOST_RECORD_TOKENS);
+}
+
+static Status read_sentence(const tagline_input *input, size_t index, Arena *arena, Document *document) {
+    if (input->token_count > MOST_RECORD_TOKENS)
+        return fail_too_many_tokens();
+    Token *tokens = ARENA_ZEROS(arena, Token, input->token_count);
+    Sentence *sentence = ARENA_ARRAY(arena, Sentence, 1);
+    if (!tokens || !sentence)
+        return fail_memory();
+    for (size_t t = 0; t < input->token_count; t++)
+        TRY(check_text(input->tokens[t], index, &tokens[t].word));
+    *sentence = (Sentence){.tokens = tokens, .token_count = input->token_count};
+    *document = (Document){.sentences = sentence, .sentence_count = input->token_count > 0};
+    return TAGLINE_OK;
+}
+
+static Status read_input(const Call *call, size_t index, SessionThread *thread) {
+    const tagline_input *input = &call->inputs[index];
+    if (input->tokens)
+        return read_sentence(input, index, &thread->arena, &call->documents[index]);
+    Slice text;
+    TRY(check_text(input->text, index, &text));
+    const Tokeniser *tokeniser = &call->session->options.model->tokeniser;
+    if (tokeniser_finds_more(tokeniser, text, MOST_RECORD_TOKENS))
+        return fail_too_many_tokens();
+    call->documents[index] = (Document){0};
+    return tokeniser_split(tokeniser, text, &thread->arena, &call->documents[index]);
+}
+
+/* From documents to results */
+
+static tagline_span public_span(const Session *session, const FoundSpan *found, int32_t label_index) {
+    return (tagline_span){.text = {found->text.data, found->text.size},
+                          .start = found->start,
+                          .end = found->end,
+                          .label = session->labels[label_index],
+                          .label_index = label_index,
+                          .confidence = MIN(found->confidence, 1)};
+}
+
+static void list_tokens(const Session *session, SpanWalk walk, tagline_span *tokens) {
+    for (size_t s = 0; s < walk.result->sentence_count; s++) {
+        const Sentence *sentence = &walk.result->sentences[s];
+        for (size_t t = 0; t < sentence->token_count; t++) {
+            FoundSpan token = {.text = sentence->tokens[t].word,
+                               .confidence = sentence->paths->confidence[t]};
+            token.start = span_walk_offset(&walk, token.text.data);
+            token.end = span_walk_offset(&walk, token.text.data + token.text.size);
+            *tokens++ = public_span(session, &token, sentence->paths->tags[t]);
+        }
+    }
+}
+
+static void list_spans(const Session *session, SpanWalk walk, Buffer *spans) {
+    for (FoundSpan span; span_walk_next(&walk, &span);) {
+        int32_t type = string_table_find(&walk.tags->labels, span.label);
+        BUFFER_PUSH(spans, tagline_span, public_span(session, &span, withheld_tag(walk.tags) + 1 + type));
+    }
+}
+
+static Status write_result(const Call *call, size_t index, SessionThread *thread) {
+    const SessionOptions *options = &call->session->options;
+    const tagline_input *input = &call->inputs[index];
+    Document *document = &call->documents[index];
+    if (options->min_confidence > 0)
+        document_drop_unsure(document, &options->model->tags, options->min_confidence);
+    Record record = {.sentence_count = document->sentence_count};
+    if (!input->tokens)
+        record.text = (Slice){input->text.data, input->text.size};
+    Result result;
+    TRY(result_of(document, &record, &thread->arena, &result));
+
+    tagline_result *out = &call->results[index];
+    *out = (tagline_result){.text = {result.text.data, result.text.size}};
+    for (size_t s = 0; s < result.sentence_count; s++)
+        out->token_count += result.sentences[s].token_count;
+    tagline_span *tokens = ARENA_ARRAY(&thread->arena, tagline_span, out->token_count);
+    if (!tokens)
+        return fail_memory();
+    SpanWalk walk = {.result = &result, .tags = &options->model->tags, .unit = options->offsets};
+    list_tokens(call->session, walk, tokens);
+    list_spans(call->session, walk, &thread->spans);
+    out->tokens = tokens;
+    out->span_count = BUFFER_COUNT(&thread->spans, tagline_span);
+    out->spans = arena_take(&thread->arena, &thread->spans);
+    return arena_status(&thread->arena);
+}
+
+/* A call */
+
+static void step_through_share(const Team *team, void *context) {
+    const Call *call = context;
+    SessionThread *thread = &call->session->threads[team->rank];
+    size_t rank = (size_t)team->rank, size = (size_t)team->size;
+    Status status = TAGLINE_OK;
+    for (size_t i = call->count * rank / size; i < call->count * (rank + 1) / size && status == TAGLINE_OK;
+         i++)
+        status = call->step(call, i, thread);
+    if (status != TAGLINE_OK)
+        error_save(&thread->error, status);
+}
+
+static Status for_each_input(Call *call, Status (*step)(const Call *, size_t, SessionThread *)) {
+    call->step = step;
+    team_run(call->threads, step_through_share, call);
+    for (int i = 0; i < call->threads; i++)
+        TRY(error_restore(&call->session->threads[i].error));
+    return TAGLINE_OK;
+}
+
+static Status tag_blocks(const Call *call) {
+    Session *session = call->session;
+    Document *blocks;
+    size_t count;
+    TRY(documents_blocks(call->documents, call->count, &session->threads->arena, &blocks, &count));
+    BulkJob job = {session->options.tag, call->threads, &session->options.listener, "tagging"};
+    return tag_all(&session->tagger, session->options.model, &job, blocks, count);
+}
+
+static void release_memory(Session *session) {
+    bulk_tagger_free(&session->tagger);
+    for (int i = 0; session->threads && i < session->options.threads; i++) {
+        arena_free(&session->threads[i].arena);
+        buffer_free(&session->threads[i].spans);
+    }
+}
+
+static void forget_results(Session *session) {
+    if (session->latest_bytes > MOST_KEPT_BYTES)
+        release_memory(session);
+    for (SessionThread *thread = session->threads; thread < session->threads + session->options.threads;
+         thread++) {
+        arena_reset(&thread->arena);
+        if (thread->spans.failed)
+            buffer_free(&thread->spans);
+        thread->error.status = TAGLINE_OK;
+    }
+}
+
+static Status count_bytes(const tagline_input *inputs, size_t count, size_t *total) {
+    *total = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t size = inputs[i].tokens ? inputs[i].token_count : inputs[i].text.size;
+        for (size_t t = 0; inputs[i].tokens && t < inputs[i].token_count; t++)
+            size += inputs[i].tokens[t].size;
+        if (size > LONGEST_LINE)
+            return fail(TAGLINE_ERROR_DATA, "a text is longer than %d MB; divide it", LONGEST_LINE >> 20);
+        *total += size;
+    }
+    return TAGLINE_OK;
+}
+
+Status session_tag(Session *session, const tagline_input *inputs, size_t count,
+                   const tagline_result **results) {
+    *results = NULL;
+    forget_results(session);
+    TRY(count_bytes(inputs, count, &session->latest_bytes));
+    Arena *arena = &session->threads->arena;
+    Call call = {
+        .session = session,
+        .inputs = inputs,
+        .documents = ARENA_ARRAY(arena, Document, count),
+        .results = ARENA_ARRAY(arena, tagline_result, count),
+        .count = count,
+        .threads = (int)MIN((size_t)session->options.threads, 1 + session->latest_bytes / BYTES_PER_THREAD),
+    };
+    TRY(arena_status(arena));
+    TRY(for_each_input(&call, read_input));
+    TRY(tag_blocks(&call));
+    TRY(for_each_input(&call, write_result));
+    *results = call.results;
+    return TAGLINE_OK;
+}
+
+void session_close(Session *session) {
+    release_memory(session);
+    arena_free(&session->lasting);
+}
