@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(tagline VERSION 0.1.0 DESCRIPTION "A fast neural sequence tagger" LANGUAGES C)
 
 option(TAGLINE_TESTS "Build the tests" OFF)
+option(TAGLINE_PYTHON "Build the Python package" OFF)
 option(TAGLINE_WERROR "Treat warnings as errors" OFF)
 set(TAGLINE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
@@ -48,4 +49,10 @@ if(TAGLINE_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(cmake/install.cmake)
+if(TAGLINE_PYTHON)
+  add_subdirectory(python)
+endif()
+
+if(NOT SKBUILD) # a wheel holds only the Python package and the command
+  include(cmake/install.cmake)
+endif()

@@ -1,0 +1,228 @@
+/* Sessions. A result crosses into Python as one bytes object, and becomes strings only when it is read. */
+#include "native.h"
+
+#include <stdint.h>
+
+static const char SESSION[] = "tagline.session";
+
+typedef struct {
+    tagline_session *session;
+    PyObject *model; /* kept alive */
+    Call call;
+} Session;
+
+static void free_session(Session *session) {
+    tagline_session_free(session->session);
+    Py_XDECREF(session->model);
+    PyMem_Free(session);
+}
+
+static void free_capsule(PyObject *capsule) {
+    free_session(PyCapsule_GetPointer(capsule, SESSION));
+}
+
+static PyObject *new_session(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *model_capsule, *values, *capsule = NULL;
+    const tagline_model *model;
+    if (!PyArg_ParseTuple(arguments, "OO!", &model_capsule, &PyDict_Type, &values) ||
+        !model_from_capsule(model_capsule, &model))
+        return NULL;
+    Session *session = PyMem_Calloc(1, sizeof *session);
+    if (!session)
+        return PyErr_NoMemory();
+    session->model = Py_NewRef(model_capsule);
+    tagline_options *options = call_options(&session->call, values, NULL);
+    if (options && call_succeeded(NULL, tagline_session_new(model, options, &session->session)))
+        capsule = PyCapsule_New(session, SESSION, free_capsule);
+    tagline_options_free(options);
+    if (!capsule)
+        free_session(session);
+    return capsule;
+}
+
+static PyObject *labels(PyObject *Py_UNUSED(module), PyObject *capsule) {
+    const Session *session = PyCapsule_GetPointer(capsule, SESSION);
+    if (!session)
+        return NULL;
+    size_t count;
+    const char *const *names = tagline_session_labels(session->session, &count);
+    PyObject *tuple = PyTuple_New((Py_ssize_t)count);
+    for (size_t i = 0; tuple && i < count; i++) {
+        PyObject *name = PyUnicode_FromString(names[i]);
+        if (!name || PyTuple_SetItem(tuple, (Py_ssize_t)i, name) < 0)
+            Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
+/* From Python's strings. They lie in tuples, so no other thread can free them while the GIL is released. */
+
+static bool borrow_string(PyObject *object, tagline_string *string) {
+    Py_ssize_t size = 0;
+    string->data = PyUnicode_AsUTF8AndSize(object, &size);
+    string->size = (size_t)size;
+    return string->data != NULL;
+}
+
+static size_t count_tokens(PyObject *texts) {
+    size_t count = 0;
+    for (Py_ssize_t i = 0; i < PyTuple_Size(texts); i++) {
+        PyObject *text = PyTuple_GetItem(texts, i);
+        count += PyTuple_CheckExact(text) ? (size_t)PyTuple_Size(text) : 0;
+    }
+    return count;
+}
+
+static bool borrow_inputs(PyObject *texts, tagline_input *inputs, tagline_string *tokens) {
+    for (Py_ssize_t i = 0; i < PyTuple_Size(texts); i++) {
+        PyObject *text = PyTuple_GetItem(texts, i);
+        if (!PyTuple_CheckExact(text)) {
+            if (!borrow_string(text, &inputs[i].text))
+                return false;
+            continue;
+        }
+        inputs[i] = (tagline_input){.tokens = tokens, .token_count = (size_t)PyTuple_Size(text)};
+        for (Py_ssize_t t = 0; t < PyTuple_Size(text); t++)
+            if (!borrow_string(PyTuple_GetItem(text, t), tokens++))
+                return false;
+    }
+    return true;
+}
+
+/* A packed result is the number of its tokens, an Item for each, and an Item for each span. */
+
+typedef struct {
+    uint32_t start, end, label;
+    float confidence;
+} Item;
+
+static char *pack_items(char *to, const tagline_span *spans, size_t count) {
+    for (size_t i = 0; i < count; i++, to += sizeof(Item)) {
+        const tagline_span *span = &spans[i];
+        Item item = {(uint32_t)span->start, (uint32_t)span->end, (uint32_t)span->label_index,
+                     span->confidence};
+        memcpy(to, &item, sizeof item);
+    }
+    return to;
+}
+
+static PyObject *pack(const tagline_result *result) {
+    uint32_t tokens = (uint32_t)result->token_count;
+    size_t size = sizeof tokens + (tokens + result->span_count) * sizeof(Item);
+    PyObject *packed = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    if (packed) {
+        char *start = memcpy(PyBytes_AsString(packed), &tokens, sizeof tokens);
+        pack_items(pack_items(start + sizeof tokens, result->tokens, tokens), result->spans,
+                   result->span_count);
+    }
+    return packed;
+}
+
+static PyObject *tag_and_pack(Session *session, const tagline_input *inputs, Py_ssize_t count) {
+    const tagline_result *results;
+    tagline_status status;
+    WITHOUT_GIL(status = tagline_tag_many(session->session, inputs, (size_t)count, &results));
+    PyObject *list = call_succeeded(&session->call, status) ? PyList_New(count) : NULL;
+    for (Py_ssize_t i = 0; list && i < count; i++) {
+        PyObject *packed = pack(&results[i]);
+        if (!packed || PyList_SetItem(list, i, packed) < 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static PyObject *tag(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule, *texts, *list = NULL;
+    Session *session;
+    if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyTuple_Type, &texts) ||
+        !(session = PyCapsule_GetPointer(capsule, SESSION)))
+        return NULL;
+    tagline_input *inputs = PyMem_Calloc((size_t)PyTuple_Size(texts) + 1, sizeof *inputs);
+    tagline_string *tokens = PyMem_Calloc(count_tokens(texts) + 1, sizeof *tokens);
+    if (!inputs || !tokens)
+        PyErr_NoMemory();
+    else if (borrow_inputs(texts, inputs, tokens))
+        list = tag_and_pack(session, inputs, PyTuple_Size(texts));
+    PyMem_Free(inputs);
+    PyMem_Free(tokens);
+    return list;
+}
+
+/* Reading a packed result */
+
+enum { START, END, LABEL, TEXT, CONFIDENCE, FIELD_COUNT, WHOLE_SPAN = -1 };
+
+PyTypeObject *span_type_new(void) {
+    static PyStructSequence_Field fields[] = {
+        [START] = {"start", "the index of its first character"},
+        [END] = {"end", "the index after its last"},
+        [LABEL] = {"label", "its type, or a token's tag"},
+        [TEXT] = {"text", "result.text[start:end]"},
+        [CONFIDENCE] = {"confidence", "the probability that it is right"},
+        [FIELD_COUNT] = {0},
+    };
+    static PyStructSequence_Desc description = {"tagline.Span", "A labelled stretch of text.", fields,
+                                                FIELD_COUNT};
+    return PyStructSequence_NewType(&description);
+}
+
+static PyObject *item_field(Item item, int field, PyObject *text, PyObject *names) {
+    switch (field) {
+    case START:
+        return PyLong_FromUnsignedLong(item.start);
+    case END:
+        return PyLong_FromUnsignedLong(item.end);
+    case LABEL:
+        return Py_XNewRef(PyTuple_GetItem(names, item.label));
+    case TEXT:
+        return PyUnicode_Substring(text, item.start, item.end);
+    default:
+        return PyFloat_FromDouble(item.confidence);
+    }
+}
+
+static PyObject *item_span(Item item, PyObject *text, PyObject *names) {
+    PyObject *span = PyStructSequence_New(span_type);
+    for (int field = 0; span && field < FIELD_COUNT; field++) {
+        PyObject *value = item_field(item, field, text, names);
+        if (value)
+            PyStructSequence_SetItem(span, field, value);
+        else
+            Py_CLEAR(span);
+    }
+    return span;
+}
+
+static PyObject *unpack(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *text, *names;
+    const char *packed;
+    Py_ssize_t size;
+    int of_tokens, field;
+    if (!PyArg_ParseTuple(arguments, "y#UOpi", &packed, &size, &text, &names, &of_tokens, &field))
+        return NULL;
+    uint32_t tokens = UINT32_MAX;
+    if ((size_t)size >= sizeof tokens)
+        memcpy(&tokens, packed, sizeof tokens);
+    Py_ssize_t items = (size - (Py_ssize_t)sizeof tokens) / (Py_ssize_t)sizeof(Item);
+    if (tokens > items)
+        return PyErr_Format(PyExc_ValueError, "the result is damaged");
+    Py_ssize_t first = of_tokens ? 0 : tokens, count = of_tokens ? tokens : items - tokens;
+    PyObject *list = PyList_New(count);
+    for (Py_ssize_t i = 0; list && i < count; i++) {
+        Item item;
+        memcpy(&item, packed + sizeof tokens + (size_t)(first + i) * sizeof item, sizeof item);
+        PyObject *value =
+            field == WHOLE_SPAN ? item_span(item, text, names) : item_field(item, field, text, names);
+        if (!value || PyList_SetItem(list, i, value) < 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+PyMethodDef TAGGING_FUNCTIONS[] = {
+    {"new_session", new_session, METH_VARARGS, NULL},
+    {"labels", labels, METH_O, NULL},
+    {"tag", tag, METH_VARARGS, NULL},
+    {"unpack", unpack, METH_VARARGS, NULL},
+    {0},
+};

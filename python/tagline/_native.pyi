@@ -1,0 +1,47 @@
+from collections.abc import Callable
+from typing import Any, BinaryIO, NamedTuple, NewType
+
+VERSION: str
+TRAIN: int
+EVAL: int
+
+ModelHandle = NewType("ModelHandle", object)
+SessionHandle = NewType("SessionHandle", object)
+
+# kind, message, fraction, seconds left, the fields of an Epoch
+_Listener = Callable[[str, str, float, float, tuple[Any, ...]], None]
+_Options = dict[bytes, bytes]
+
+class DataError(ValueError): ...
+class ModelError(ValueError): ...
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    label: str
+    text: str
+    confidence: float
+
+def option_table() -> list[tuple[str, str | None, str, int]]:
+    """Each option's name, value, help and commands."""
+
+def train(
+    paths: tuple[bytes, ...], options: _Options, data: _Options, listener: _Listener, /
+) -> ModelHandle: ...
+def load(path: bytes, /) -> ModelHandle: ...
+def from_bytes(data: bytes, /) -> ModelHandle: ...
+def save(model: ModelHandle, path: bytes, /) -> None: ...
+def write_model(model: ModelHandle, stream: BinaryIO, /) -> None: ...
+def write_info(model: ModelHandle, stream: BinaryIO, /) -> None: ...
+def evaluate(
+    model: ModelHandle, path: bytes, options: _Options, data: _Options, listener: _Listener, /
+) -> tuple[int, float, list[tuple[str, tuple[float, float, float, int, int, int]]]]:
+    """The number of tokens, the accuracy, and a row for all labels and then for each."""
+
+def new_session(model: ModelHandle, options: _Options, /) -> SessionHandle: ...
+def labels(session: SessionHandle, /) -> tuple[str, ...]: ...
+def tag(session: SessionHandle, texts: tuple[str | tuple[str, ...], ...], /) -> list[bytes]:
+    """A packed result for each text. A session must not be in two calls at once."""
+
+def unpack(packed: bytes, text: str, labels: tuple[str, ...], of_tokens: bool, field: int, /) -> list[Any]:
+    """The tokens or the spans of a packed result: one field of each Span, or whole ones for -1."""
