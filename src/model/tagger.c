@@ -149,7 +149,8 @@ static Status tag_in_windows(Tagger *tagger, Sentence *sentence, Arena *arena) {
 
 static Status tag_document(Tagger *tagger, Document *document, Arena *arena) {
     size_t block_tokens = 0;
-    for (Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++) {
+    for (size_t i = 0; i < document->sentence_count; i++) {
+        Sentence *s = &document->sentences[i];
         bool starts_block =
             starts_new_block(&block_tokens, s->token_count) || !tagger->network.settings.context;
         if (s->token_count > BLOCK_TOKENS) {

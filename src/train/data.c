@@ -53,8 +53,8 @@ static uint64_t mix_in(uint64_t hash, Slice bytes) {
 
 uint64_t split_fingerprint(const Split *split) {
     uint64_t hash = 0;
-    for (const Document *document = split->documents; document < split->documents + split->size.documents;
-         document++) {
+    for (size_t d = 0; d < split->size.documents; d++) {
+        const Document *document = &split->documents[d];
         hash = random_at(hash, document->sentence_count);
         for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count;
              s++) {
