@@ -10,6 +10,10 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+foreach(function malloc calloc realloc strdup arena_allocate arena_allocate_zeros arena_copy fsync)
+  target_link_options(test_allocations PRIVATE LINKER:--wrap=${function})
+endforeach()
+
 # What a build with TSan makes and runs.
 set(thread_tests ${unit_tests})
 list(FILTER thread_tests INCLUDE REGEX "/test_threads[^/]*$")

@@ -11,6 +11,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/json_load.h"
+
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are used where they lie");
 
 #define OPENING "{\"__metadata__\":{\"tagline_checksum\":\""
@@ -190,10 +192,7 @@ static int64_t count_in(const json_t *entry, const char *key, size_t index) {
 }
 
 static Status parse_object(const TensorFile *file, Slice text, json_t **object) {
-    errno = 0;
-    *object = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, NULL);
-    if (errno == ENOMEM)
-        return fail_memory();
+    TRY(json_load_slice(text, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, object, &(json_error_t){0}));
     return json_is_object(*object) ? TAGLINE_OK : fail_damaged(file, "its header is not valid");
 }
 

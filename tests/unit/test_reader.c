@@ -123,7 +123,9 @@ static void a_paragraph_of_too_many_tokens_is_cut(void **state) {
     for (size_t i = 0; i <= MOST_RECORD_TOKENS; i++)
         buffer_add_char(&text, "(;"[i % 2]);
     MemoryFile file = memory_file_new(buffer_slice(&text));
-    ReadJob job = {.options = &(ReadOptions){0}, .listener = &(Listener){0}, .tokeniser = &(Tokeniser){0}};
+    static const Tokeniser FIXED_RULES;
+    ReadOptions options = {.format = FORMAT_TEXT};
+    ReadJob job = {.options = &options, .listener = &(Listener){0}, .tokeniser = &FIXED_RULES};
     Reader reader;
     assert_int_equal(reader_open(&reader, file.path, &job), TAGLINE_OK);
     Arena arena = {0};

@@ -1,6 +1,5 @@
 /* JSON Lines and JSON arrays: where records start and end, what passes through, and which form a document. */
-#include <errno.h>
-
+#include "base/json_load.h"
 #include "base/unicode.h"
 #include "text/readers/json_record.h"
 #include "text/readers/json_scan.h"
@@ -96,14 +95,9 @@ static Status parse(const Reader *reader, Slice text, size_t line, json_t **obje
     if (scan.items > MOST_VALUES)
         return fail_at(reader->path, line, "this record has more than %d values; divide it", MOST_VALUES);
     json_error_t error;
-    errno = 0;
-    *object = json_loadb(text.data, text.size,
-                         JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
-                         &error);
-    /* jansson reports some failed allocations as bad syntax, and others not at all. */
-    if (errno == ENOMEM ||
-        (!*object && (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)))
-        return fail_memory();
+    TRY(json_load_slice(text,
+                        JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
+                        object, &error));
     if (!*object)
         return fail_at(reader->path, line + (size_t)MAX(error.line - 1, 0),
                        "this is not valid JSON (%s, at column %d); correct it", error.text, error.column);
