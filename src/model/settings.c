@@ -24,13 +24,14 @@ const Field SETTING_FIELDS[] = {
     SETTING(context, "context", "N", FIELD_INT, 0, 1024, "width of the document context; 0 for none"),
     SETTING(crf, "crf", "on|off", FIELD_SWITCH, 0, 0, "score whole paths; off scores each token alone"),
     SETTING(lm_weight, "lm-weight", "X|learned", FIELD_REAL, 0, 1000, "weight of the language models' loss; 0 for none"),
-    SETTING(min_count, "min-count", "N", FIELD_INT, 2, INT_MAX, "rarer words, affixes and characters are unknown"),
+    SETTING(min_count, "min-count", "N", FIELD_INT, 2, INT_MAX, "rarer words and characters are unknown"),
     SETTING(tune_count, "tune-count", "N", FIELD_INT, 1, INT_MAX, "rarer words keep their pretrained vector as it is"),
     SETTING(dropout, "dropout", "X", FIELD_REAL, 0, 0.95, "dropout after each word LSTM layer"),
     SETTING(input_dropout, "input-dropout", "X", FIELD_REAL, 0, 0.95, "dropout on word vectors and around highway layers"),
     SETTING(char_dropout, "char-dropout", "X", FIELD_REAL, 0, 0.95, "dropout on character vectors"),
     SETTING(word_dropout, "word-dropout", "X", FIELD_REAL, 0, 0.95, "share of words that are treated as unknown"),
     SETTING(context_dropout, "context-dropout", "X", FIELD_REAL, 0, 0.95, "share of sentences cut off from their document"),
+    SETTING(join, "join", "X", FIELD_REAL, 0, 0.95, "share of a document's sentences that are learned run together"),
     SETTING(optimiser, "optimiser", "sgd|adamw", FIELD_CHOICE, 0, 0, "the update rule"),
     SETTING(rate, "rate", "X", FIELD_REAL, 1e-9, 1e9, "peak learning rate"),
     SETTING(schedule, "schedule", "cosine|inverse", FIELD_CHOICE, 0, 0, "how the rate falls"),
@@ -45,10 +46,10 @@ static const Settings PRESETS[] = {
     [PRESET_FAST] = {
         .preset = PRESET_FAST, .epochs = BY_CORPUS, .batch = BY_CORPUS, .seed = 1,
         .char_embedding = 24, .char_hidden = 32, .char_scope = CHARS_BY_WORD, .highway_layers = 1,
-        .word_embedding = 48, .affix_embedding = 32, .word_hidden = 96, .word_layers = 1, .context = 32,
+        .word_embedding = 48, .affix_embedding = 32, .word_hidden = 64, .word_layers = 1, .context = 32,
         .crf = true, .min_count = BY_CORPUS, .tune_count = 5,
-        .dropout = 0.4f, .input_dropout = 0.25f, .word_dropout = 0.05f, .context_dropout = 0.1f,
-        .optimiser = OPTIMISER_ADAMW, .rate = 0.005f, .warmup = 0.03f, .momentum = 0.9f,
+        .dropout = 0.4f, .input_dropout = 0.25f, .word_dropout = 0.05f, .context_dropout = 0.1f, .join = 0.15f,
+        .optimiser = OPTIMISER_ADAMW, .rate = 0.006f, .warmup = 0.03f, .momentum = 0.9f,
         .weight_decay = 0.03f, .clip = 5, .average = 0.1f,
     },
     [PRESET_PAPER] = {
@@ -95,7 +96,7 @@ json_t *settings_to_json(const Settings *settings) {
 Status settings_from_json(const json_t *object, Settings *settings) {
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         const char *text = json_string_value(json_object_get(object, SETTING_FIELDS[i].about.name));
-        TRY(field_parse(&SETTING_FIELDS[i], text ? text : "", settings));
+        TRY(field_parse(&SETTING_FIELDS[i], text ? text : "0", settings));
     }
     return TAGLINE_OK;
 }

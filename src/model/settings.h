@@ -26,7 +26,7 @@ typedef struct {
     /* Its training */
     float lm_weight;
     int min_count, tune_count;
-    float dropout, input_dropout, char_dropout, word_dropout, context_dropout;
+    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join;
     OptimiserKind optimiser;
     float rate, momentum, weight_decay, clip, warmup, average;
     Schedule schedule;
@@ -65,5 +65,5 @@ static inline bool settings_share_words(const Settings *settings) {
 /* An object of each setting's name and its value as text, or NULL without memory. */
 json_t *settings_to_json(const Settings *settings);
 
-/* Fails unless every setting is there, and valid. */
+/* Fails unless every setting is valid. One that is missing is 0, so a new setting must be off at 0. */
 Status settings_from_json(const json_t *object, Settings *settings);

@@ -47,7 +47,7 @@ static Status count_parts(Census *census, int32_t id) {
     affixes_of(spelling, folded, &affixes);
     for (int i = 0; i < AFFIXES_PER_WORD; i++)
         if (affixes.keys[i].size)
-            TRY(counter_add(&census->tables[TABLE_AFFIXES], affixes.keys[i], times));
+            TRY(counter_add(&census->tables[TABLE_AFFIXES], affixes.keys[i], 1));
     return TAGLINE_OK;
 }
 
@@ -73,14 +73,16 @@ static Status learn(Census *census, Vocabulary *vocabulary, const Document *docu
         TRY(count_trained(census, id, vocabulary, settings));
     TRY(buffer_status(&census->scratch));
 
-    bool is_used[TABLE_COUNT] = {[TABLE_CHARS] = settings->char_hidden > 0,
-                                 [TABLE_WORDS] = true,
-                                 [TABLE_AFFIXES] = settings->affix_embedding > 0,
-                                 [TABLE_TARGETS] = settings_have_lm(settings)};
+    /* Affixes are counted by distinct words. One that few share would only help to learn those few by heart.
+     */
+    size_t often = (size_t)settings->min_count, widely = MAX(15, (size_t)distinct / 500), never = SIZE_MAX;
+    size_t needed[TABLE_COUNT] = {[TABLE_CHARS] = settings->char_hidden ? often : never,
+                                  [TABLE_WORDS] = 1,
+                                  [TABLE_AFFIXES] = settings->affix_embedding ? widely : never,
+                                  [TABLE_TARGETS] = settings_have_lm(settings) ? often : never};
     for (Table table = 0; table < TABLE_COUNT; table++)
-        if (is_used[table])
-            TRY(counter_select(&census->tables[table], table == TABLE_WORDS ? 1 : (size_t)settings->min_count,
-                               MOST_ENTRIES[table], &vocabulary->tables[table]));
+        TRY(counter_select(&census->tables[table], needed[table], MOST_ENTRIES[table],
+                           &vocabulary->tables[table]));
     return TAGLINE_OK;
 }
 

@@ -4,6 +4,7 @@
 
 enum {
     MOST_EXCERPT_TOKENS = 250, /* a longer sentence is learned in pieces, which bounds a step's memory */
+    MOST_UNIT_BATCHES = 3,     /* and a longer document too, or a few long ones would make too few steps */
     POOL_BATCHES = 12,
 };
 
@@ -25,23 +26,26 @@ static Sentence next_piece(const Sentence *sentence, size_t start, size_t *next_
         .tokens = sentence->tokens + start, .token_count = end - start, .spans = spans, .span_count = count};
 }
 
+/* Copies the tokens, so that they lie end to end like their tag ids, and neighbours can be joined. */
 static void add_sentence(Buffer *excerpts, const Sentence *sentence, bool starts_block, const TagSet *tags,
-                         int32_t *gold) {
+                         Token *tokens, int32_t *gold) {
+    memcpy(tokens, sentence->tokens, sentence->token_count * sizeof *tokens);
     Span spans[MOST_EXCERPT_TOKENS];
     for (size_t start = 0, next_span = 0; start < sentence->token_count;) {
         Sentence piece = next_piece(sentence, start, &next_span, spans);
         tagset_encode(tags, &piece, gold + start);
-        BUFFER_PUSH(excerpts, Excerpt,
-                    {piece.tokens, gold + start, (int)piece.token_count, starts_block && start == 0, false});
+        BUFFER_PUSH(
+            excerpts, Excerpt,
+            {tokens + start, gold + start, (int)piece.token_count, starts_block && start == 0, false});
         start += piece.token_count;
     }
 }
 
-static void list_units(Batches *batches, Excerpt *excerpts, bool by_block) {
-    size_t block_tokens = 0;
+static void list_units(Batches *batches, Excerpt *excerpts, const Settings *settings) {
+    int most = settings->context ? MOST_UNIT_BATCHES * settings->batch : 1;
     for (Excerpt *excerpt = excerpts; excerpt < excerpts + batches->excerpt_count; excerpt++) {
-        block_tokens = excerpt->starts_block || !by_block ? 0 : block_tokens;
-        excerpt->starts_block = starts_new_block(&block_tokens, (size_t)excerpt->count);
+        excerpt->starts_block =
+            excerpt->starts_block || batches->units[batches->unit_count - 1].count == most;
         if (excerpt->starts_block)
             batches->units[batches->unit_count++] = (Unit){.excerpts = excerpt};
         Unit *unit = &batches->units[batches->unit_count - 1];
@@ -54,12 +58,14 @@ static void list_units(Batches *batches, Excerpt *excerpts, bool by_block) {
 Status batches_init(Batches *batches, const Split *split, const TagSet *tags, const Settings *settings,
                     Arena *arena) {
     int32_t *gold = ARENA_ARRAY(arena, int32_t, split->size.tokens);
+    Token *tokens = ARENA_ARRAY(arena, Token, split->size.tokens);
     TRY(arena_status(arena));
     Buffer listed = {0};
+    size_t at = 0;
     for (const Document *document = split->documents; document < split->documents + split->size.documents;
          document++)
-        for (size_t i = 0; i < document->sentence_count; gold += document->sentences[i++].token_count)
-            add_sentence(&listed, &document->sentences[i], i == 0, tags, gold);
+        for (size_t i = 0; i < document->sentence_count; at += document->sentences[i++].token_count)
+            add_sentence(&listed, &document->sentences[i], i == 0, tags, tokens + at, gold + at);
 
     size_t count = BUFFER_COUNT(&listed, Excerpt);
     Excerpt *excerpts = ARENA_ARRAY(arena, Excerpt, count);
@@ -68,11 +74,12 @@ Status batches_init(Batches *batches, const Split *split, const TagSet *tags, co
                          .excerpts = ARENA_ARRAY(arena, Excerpt, count),
                          .starts = ARENA_ARRAY(arena, size_t, count + 1),
                          .order = ARENA_ARRAY(arena, size_t, count),
+                         .tags = tags,
                          .excerpt_count = count,
                          .tokens = split->size.tokens};
     Status status = listed.failed ? fail_memory() : arena_status(arena);
     if (status == TAGLINE_OK)
-        list_units(batches, memcpy(excerpts, buffer_slice(&listed).data, listed.size), settings->context > 0);
+        list_units(batches, memcpy(excerpts, buffer_slice(&listed).data, listed.size), settings);
     buffer_free(&listed);
     return status;
 }
@@ -82,6 +89,29 @@ static int by_length(const void *a, const void *b) {
     if (first->length != second->length)
         return first->length < second->length ? -1 : 1;
     return (first->excerpts > second->excerpts) - (first->excerpts < second->excerpts);
+}
+
+static bool can_join(const Batches *batches, const Excerpt *first, const Excerpt *second) {
+    return first->count + second->count <= MOST_EXCERPT_TOKENS &&
+           tagset_allows(batches->tags, first->gold[first->count - 1], second->gold[0]);
+}
+
+/* Writes the unit's excerpts to `out`, and returns their number. Some are cut off from their document, and
+ * some run together, as they do in running text where a heading or a table's row has no full stop. */
+static size_t deal(const Batches *batches, const Unit *unit, const Settings *settings, uint64_t key,
+                   Excerpt *out) {
+    size_t count = 0;
+    for (uint64_t i = 0; i < (uint64_t)unit->count; i++) {
+        const Excerpt *next = &unit->excerpts[i];
+        if (count && random_uniform(key, 2 * i) < settings->join &&
+            can_join(batches, &out[count - 1], next)) {
+            out[count - 1].count += next->count;
+            continue;
+        }
+        out[count] = *next;
+        out[count++].is_cut_off = random_uniform(key, 2 * i + 1) < settings->context_dropout;
+    }
+    return count;
 }
 
 void batches_shuffle(Batches *batches, const Settings *settings, uint64_t key) {
@@ -96,16 +126,15 @@ void batches_shuffle(Batches *batches, const Settings *settings, uint64_t key) {
         for (size_t first = 0; first < batches->unit_count; first += pool)
             qsort(batches->shuffled + first, MIN(pool, batches->unit_count - first), sizeof(Unit), by_length);
 
-    size_t dealt = 0;
     batches->count = batches->starts[0] = 0;
-    for (const Unit *unit = batches->shuffled; unit < batches->shuffled + batches->unit_count; unit++) {
-        for (int i = 0; i < unit->count; i++, dealt++) {
-            batches->excerpts[dealt] = unit->excerpts[i];
-            batches->excerpts[dealt].is_cut_off =
-                random_uniform(random_at(key, 1), dealt) < settings->context_dropout;
-        }
-        if (dealt - batches->starts[batches->count] >= size || dealt == batches->excerpt_count)
+    for (size_t i = 0, dealt = 0, sentences = 0; i < batches->unit_count; i++) {
+        dealt += deal(batches, &batches->shuffled[i], settings, random_at(random_at(key, 1), i),
+                      batches->excerpts + dealt);
+        sentences += (size_t)batches->shuffled[i].count;
+        if (sentences >= size || i + 1 == batches->unit_count) {
             batches->starts[++batches->count] = dealt;
+            sentences = 0;
+        }
     }
     random_permutation(random_at(key, 2), batches->order, batches->count);
 }

@@ -11,6 +11,7 @@ typedef struct {
 } Unit;
 
 typedef struct {
+    const TagSet *tags;
     Unit *units;
     size_t unit_count, excerpt_count, tokens;
 

@@ -49,7 +49,7 @@ static int clamped(double value, int least, int most) {
 static Settings suit_to_corpus(Settings settings, DataSize size) {
     double tokens = (double)size.tokens, sentence_tokens = tokens / (double)size.sentences;
     if (settings.epochs == BY_CORPUS)
-        settings.epochs = clamped(15 * pow(200000 / tokens, 0.4), 4, 80);
+        settings.epochs = clamped(24 * pow(200000 / tokens, 0.3), 4, 80);
     if (settings.batch == BY_CORPUS)
         settings.batch = clamped(clamped(tokens / 300, 60, 400) / sentence_tokens, 1, 64);
     if (settings.min_count == BY_CORPUS)

@@ -66,6 +66,7 @@ static void under_each_switch(void **state) {
         "context 0",
         "context 3",
         "affix-embedding 0",
+        "join 0.9",
         "word-dropout 0.4",
         "char-dropout 0.3",
         "dropout 0 input-dropout 0 char-dropout 0",
