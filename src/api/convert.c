@@ -21,11 +21,11 @@ tagline_status tagline_convert(const char *path, const tagline_options *options)
     ConvertJob job = {
         .path = path,
         .read = options->read,
-        .to = options_format_asked(options),
         .scheme = options->scheme,
         .output = options->output,
         .listener = &options->listener,
     };
+    TRY(options_format_asked(options, &job.to));
     if (job.to == FORMAT_REDACTED)
         return fail(TAGLINE_ERROR_USAGE,
                     "only `tag` writes redacted text; give --to columns, conllu or jsonl");

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/path.h"
+
 enum {
     SCORING = TAGLINE_EVAL | TAGLINE_SCORE,
     TAGGING = TAGLINE_TAG | TAGLINE_EVAL,
@@ -70,11 +72,17 @@ const Options *options_or_defaults(const Options *options) {
     return options ? options : &DEFAULTS;
 }
 
-Format options_format_asked(const Options *options) {
-    if (options->to != FORMAT_BY_NAME || !options->output.path)
-        return options->to;
-    Format format = format_by_name(slice_of(options->output.path));
-    return format == FORMAT_JSON || format == FORMAT_CSV ? FORMAT_BY_NAME : format;
+Status options_format_asked(const Options *options, Format *format) {
+    Slice name = slice_of(options->output.path ? options->output.path : "");
+    if (path_without_compression(name).size < name.size || path_is_archive(name))
+        return fail(
+            TAGLINE_ERROR_USAGE,
+            "'%.200s' would not be compressed; leave out the suffix, or pipe the output to a compressor",
+            name.data);
+    Format named = format_by_name(name);
+    named = named == FORMAT_JSON ? FORMAT_JSONL : named == FORMAT_CSV ? FORMAT_BY_NAME : named;
+    *format = options->to == FORMAT_BY_NAME ? named : options->to;
+    return TAGLINE_OK;
 }
 
 const tagline_option *tagline_option_at(size_t index) {

@@ -37,5 +37,5 @@ typedef struct tagline_options Options;
 
 const Options *options_or_defaults(const Options *options);
 
-/* The format that --to or the output's name asks for, or FORMAT_BY_NAME. */
-Format options_format_asked(const Options *options);
+/* The format that --to or the output's name asks for, or FORMAT_BY_NAME. Refuses a compressed name. */
+Status options_format_asked(const Options *options, Format *format);

@@ -4,6 +4,8 @@
 tagline_status tagline_tag_files(const tagline_model *model, const char *const *paths, size_t count,
                                  const tagline_options *options) {
     options = options_or_defaults(options);
+    Format to;
+    TRY(options_format_asked(options, &to));
     TRY(output_spares_inputs(options->output.path, paths, count));
     TRY(output_spares_inputs(options->output.path, (const char *[]){model->path, options->read.label_names},
                              2));
@@ -13,7 +15,7 @@ tagline_status tagline_tag_files(const tagline_model *model, const char *const *
         .path_count = count,
         .read = options->read,
         .tag = options->tag,
-        .to = options_format_asked(options),
+        .to = to,
         .min_confidence = options->min_confidence,
         .threads = options->threads,
         .output = options->output,

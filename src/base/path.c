@@ -8,6 +8,18 @@ bool path_has_suffix(Slice name, const char *suffix) {
     return name.size >= size && slice_is_caseless(slice_between(name, name.size - size, name.size), suffix);
 }
 
+Slice path_without_compression(Slice name) {
+    static const char *const SUFFIXES[] = {".gz", ".zst", ".xz", ".bz2"};
+    for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++)
+        if (path_has_suffix(name, SUFFIXES[i]))
+            return slice_between(name, 0, name.size - strlen(SUFFIXES[i]));
+    return name;
+}
+
+bool path_is_archive(Slice name) {
+    return path_has_suffix(name, ".zip") || path_has_suffix(name, ".tar") || path_has_suffix(name, ".tgz");
+}
+
 const char *path_file(const char *path, char room[PATH_MAX], const char **member) {
     struct stat about;
     const char *colon = strchr(path, ':');

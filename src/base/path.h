@@ -8,6 +8,9 @@
 /* Whatever the case of `name`. */
 bool path_has_suffix(Slice name, const char *suffix);
 
+Slice path_without_compression(Slice name);
+bool path_is_archive(Slice name);
+
 /* The file that `path` reads: itself, or the ARCHIVE of ARCHIVE:MEMBER, which is copied to `room`.
  * `member` may be NULL, and is set to NULL where there is none. */
 const char *path_file(const char *path, char room[PATH_MAX], const char **member);

@@ -13,14 +13,6 @@
 
 enum { ARCHIVE_BLOCK = 64 << 10, LONGEST_LISTING = 400, PATIENCE_MS = 2 };
 
-static Slice without_compression(Slice name) {
-    static const char *const SUFFIXES[] = {".gz", ".zst", ".xz", ".bz2"};
-    for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++)
-        if (path_has_suffix(name, SUFFIXES[i]))
-            return slice_between(name, 0, name.size - strlen(SUFFIXES[i]));
-    return name;
-}
-
 static Status fail_archive(const Source *source) {
     const char *cause = archive_error_string(source->archive);
     if (archive_errno(source->archive) == ENOMEM)
@@ -151,9 +143,8 @@ Status source_open(Source *source, const char *path) {
         return fail_io(path, "read", EISDIR);
     source->is_stream = !S_ISREG(about.st_mode);
 
-    Slice name = without_compression(slice_of(file));
-    if (member || path_has_suffix(name, ".zip") || path_has_suffix(name, ".tar") ||
-        path_has_suffix(name, ".tgz"))
+    Slice name = path_without_compression(slice_of(file));
+    if (member || path_is_archive(name))
         TRY(open_member(source, member));
     else {
         buffer_add_slice(&source->name, name);

@@ -150,6 +150,8 @@ def test_folds_divide_the_documents(tagline):
         ["--other-folds"],
         ["--to", "redacted"],
         ["--from", "text"],
+        ["-o", "b.jsonl.gz"],
+        ["-o", "b.zip", "--to", "jsonl"],
     ],
 )
 def test_faults_of_usage(tagline, options):
@@ -158,7 +160,8 @@ def test_faults_of_usage(tagline, options):
 
 def test_the_outputs_name_chooses_its_format_and_the_input_is_spared(tagline, tmp_path):
     (tmp_path / "a.txt").write_text("a I-X\n", encoding="utf-8")
-    tagline("convert", "a.txt", "-o", "b.jsonl")
-    assert '"tags": ["B-X"]' in (tmp_path / "b.jsonl").read_text(encoding="utf-8")
+    for name in ("b.jsonl", "b.json"):
+        tagline("convert", "a.txt", "-o", name)
+        assert '"tags": ["B-X"]' in (tmp_path / name).read_text(encoding="utf-8")
     assert tagline("convert", "a.txt", "-o", "./a.txt", check=False).returncode == 1
     assert (tmp_path / "a.txt").read_text(encoding="utf-8") == "a I-X\n"

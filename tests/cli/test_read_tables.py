@@ -231,7 +231,7 @@ def test_archives(tagline, tmp_path):
     assert shown(tagline("convert", "a.zip:data/übung.csv", "--to", "jsonl")) == EXPECTED
     for path in ("a.zip", "a.zip:test.txt"):
         assert "data/übung.csv, dev.txt" in tagline("convert", path, check=False).stderr
-    assert "overwritten" in tagline("convert", "a.zip:dev.txt", "-o", "a.zip", check=False).stderr
+    assert "overwritten" in tagline("check", "a.zip:dev.txt", "-o", "a.zip", check=False).stderr
 
     (tmp_path / "b:c.txt").write_text(CLEAN, encoding="utf-8")
     with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as archive:
