@@ -165,3 +165,9 @@ def test_the_outputs_name_chooses_its_format_and_the_input_is_spared(tagline, tm
         assert '"tags": ["B-X"]' in (tmp_path / name).read_text(encoding="utf-8")
     assert tagline("convert", "a.txt", "-o", "./a.txt", check=False).returncode == 1
     assert (tmp_path / "a.txt").read_text(encoding="utf-8") == "a I-X\n"
+
+
+def test_newdoc_starts_a_document_in_columns_too(tagline):
+    sentence = "# text = Ada left\n1\tAda\tB-PER\n2\tleft\tO\n\n"
+    done = run_on(tagline, "a.iob2", f"# newdoc id = a\n{sentence * 2}# newdoc id = b\n{sentence}")
+    assert [record["document"] for record in records(done)] == [1, 1, 2]

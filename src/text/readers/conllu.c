@@ -27,11 +27,6 @@ static bool is_range_or_empty_node(Slice id) {
     return number_parse_whole(first, &(int){0}) && number_parse_whole(id, &(int){0});
 }
 
-static bool is_newdoc(Slice comment) {
-    Slice rest = without_padding(slice_between(comment, 1, comment.size));
-    return slice_starts_with(rest, "newdoc");
-}
-
 /* Its data is NULL if MISC has no such attribute. */
 static Slice attribute_value(const Cells *cells, const char *name) {
     for (Slice rest = cells_at(cells, MISC); rest.data;) {
@@ -122,7 +117,7 @@ static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
     if (without_padding(line).size == 0)
         row->kind = ROW_BLANK;
     else if (line.data[0] == '#')
-        *row = (ParsedRow){.kind = ROW_OTHER, .starts_document = is_newdoc(line)};
+        *row = rows_comment(line);
     else
         return parse_word(reader, line, row);
     return TAGLINE_OK;

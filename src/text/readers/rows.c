@@ -2,6 +2,12 @@
 
 #include "base/unicode.h"
 
+ParsedRow rows_comment(Slice line) {
+    slice_cut(&line, '#');
+    return (ParsedRow){.kind = ROW_OTHER,
+                       .starts_document = slice_starts_with(without_padding(line), "newdoc")};
+}
+
 static Status parse_row(Reader *reader, RowReader *rows) {
     rows->row = (ParsedRow){.kind = ROW_TOKEN};
     Status text = reader_check_text(reader, rows->line, rows->line_number);

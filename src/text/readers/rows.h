@@ -32,5 +32,8 @@ typedef struct {
     bool is_bad, is_held;
 } RowReader;
 
+/* A line that starts with '#' starts a document if it is "# newdoc". */
+ParsedRow rows_comment(Slice line);
+
 Status rows_next(Reader *reader, Arena *arena, Document *document, bool *done);
 void rows_close(void *state);

@@ -187,7 +187,7 @@ static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
     else if (is_mark(table))
         *row = (ParsedRow){.kind = ROW_DOCUMENT_START, .starts_document = true};
     else if (is_comment(table))
-        row->kind = ROW_OTHER;
+        *row = rows_comment(line);
     else
         return parse_token(reader, table, line, row);
     return TAGLINE_OK;
