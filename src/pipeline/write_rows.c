@@ -29,16 +29,25 @@ Status write_columns(const Writer *writer, Document *document, Arena *arena, Buf
     return TAGLINE_OK;
 }
 
+/* Whether no space follows token `t`: as its table tells, or else as the text shows. */
+static bool lacks_space_after(const Result *result, const Sentence *sentence, size_t t) {
+    if (sentence->is_attached)
+        return t + 1 < sentence->token_count && sentence->is_attached[t + 1];
+    Slice word = sentence->tokens[t].word;
+    size_t end = (size_t)(word.data - result->text.data) + word.size;
+    return end < result->text.size && !unicode_is_space(unicode_next(result->text, &end));
+}
+
 static void add_conllu_sentence(const Writer *writer, const Result *result, const Sentence *sentence,
                                 Buffer *out) {
-    const char *start = sentence->tokens->word.data, *text_end = result->text.data + result->text.size;
-    Slice last = sentence->tokens[sentence->token_count - 1].word;
-    buffer_add_string(out, "# text = ");
-    add_on_one_line((Slice){start, (size_t)(last.data - start) + last.size}, out);
+    buffer_add_string(out, "# text =");
+    for (size_t t = 0; t < sentence->token_count; t++) {
+        buffer_add_string(out, t && lacks_space_after(result, sentence, t - 1) ? "" : " ");
+        add_on_one_line(sentence->tokens[t].word, out);
+    }
     for (size_t t = 0; t < sentence->token_count; t++) {
         Slice word = sentence->tokens[t].word;
-        Slice rest = {word.data + word.size, (size_t)(text_end - word.data) - word.size};
-        bool is_attached = rest.size && !unicode_is_space(unicode_next(rest, &(size_t){0}));
+        bool is_attached = lacks_space_after(result, sentence, t);
         buffer_add_char(out, '\n');
         print_integer(out, t + 1);
         buffer_add_char(out, '\t');

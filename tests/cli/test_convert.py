@@ -171,3 +171,10 @@ def test_newdoc_starts_a_document_in_columns_too(tagline):
     sentence = "# text = Ada left\n1\tAda\tB-PER\n2\tleft\tO\n\n"
     done = run_on(tagline, "a.iob2", f"# newdoc id = a\n{sentence * 2}# newdoc id = b\n{sentence}")
     assert [record["document"] for record in records(done)] == [1, 1, 2]
+
+
+def test_conllu_keeps_its_spacing(tagline):
+    words = [("Hi", "INTJ", "SpaceAfter=No"), (",", "PUNCT", "_"), ("Ada", "PROPN", "_")]
+    rows = [f"{i}\t{w}\t_\t{tag}\t_\t_\t_\t_\t_\t{misc}\n" for i, (w, tag, misc) in enumerate(words, 1)]
+    treebank = "# text = Hi, Ada\n" + "".join(rows) + "\n"
+    assert tagline("convert", "--from", "conllu", stdin=treebank).stdout == treebank
