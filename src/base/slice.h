@@ -36,6 +36,14 @@ static inline bool slice_is(Slice slice, const char *string) {
     return slice_equal(slice, slice_of(string));
 }
 
+static inline bool is_line_end(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+static inline bool is_space_or_tab(char byte) {
+    return byte == ' ' || byte == '\t';
+}
+
 static inline char ascii_lower(char byte) {
     return (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
 }

@@ -147,7 +147,7 @@ static Status spans_from_sentence(Loader *loader, const Document *document, Sent
         tags[t] = tag_parse(sentence->tokens[t].tag, corpus->scheme);
     sentence->span_count = spans_from_tags(tags, count, spans);
     for (const Span *span = spans; span < spans + sentence->span_count; span++) {
-        if (span_is_well_formed(tags, count, span, corpus->scheme))
+        if (span_is_well_formed(tags, span, corpus->scheme))
             continue;
         bool is_cut = span->start == 0 && ends_in(loader->previous, span->label);
         problems_add(&corpus->problems, is_cut ? PROBLEM_CUT_SPAN : PROBLEM_STRAY_TAG, document->path,

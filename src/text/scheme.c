@@ -67,8 +67,7 @@ size_t spans_from_tags(const Tag *tags, size_t count, Span *spans) {
     return found;
 }
 
-bool span_is_well_formed(const Tag *tags, size_t count, const Span *span, Scheme scheme) {
-    (void)count;
+bool span_is_well_formed(const Tag *tags, const Span *span, Scheme scheme) {
     Role first = tags[span->start].role, last = tags[span->end - 1].role;
     switch (scheme) {
     case SCHEME_IOB1:

@@ -66,7 +66,7 @@ bool tag_continues(Tag before, Tag tag);
 size_t spans_from_tags(const Tag *tags, size_t count, Span *spans);
 
 /* Whether a span that was found in `tags` is written as `scheme` demands. Strict scoring counts no other. */
-bool span_is_well_formed(const Tag *tags, size_t count, const Span *span, Scheme scheme);
+bool span_is_well_formed(const Tag *tags, const Span *span, Scheme scheme);
 
 /* Which scheme some data is in */
 

@@ -10,10 +10,10 @@ Match spans_meet(Spans *others, const Span *span) {
     return others->at->start == span->start && others->at->end == span->end ? MATCH_EDGES : MATCH_OVERLAP;
 }
 
-size_t spans_keep_well_formed(Span *spans, size_t count, const Tag *tags, size_t tag_count, Scheme scheme) {
+size_t spans_keep_well_formed(Span *spans, size_t count, const Tag *tags, Scheme scheme) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
-        if (span_is_well_formed(tags, tag_count, &spans[i], scheme))
+        if (span_is_well_formed(tags, &spans[i], scheme))
             spans[kept++] = spans[i];
     return kept;
 }

@@ -25,7 +25,7 @@ typedef enum { MATCH_NOTHING, MATCH_OVERLAP, MATCH_EDGES } Match;
 Match spans_meet(Spans *others, const Span *span);
 
 /* Leaves only the spans that strict scoring counts, and gives their number. */
-size_t spans_keep_well_formed(Span *spans, size_t count, const Tag *tags, size_t tag_count, Scheme scheme);
+size_t spans_keep_well_formed(Span *spans, size_t count, const Tag *tags, Scheme scheme);
 
 typedef struct {
     size_t gold, found, correct;

@@ -26,7 +26,7 @@ static Span place_of(const Passage *passage, const Sentence *sentence, size_t t)
 static Tag tag_at(Spans *spans, Span place, Scheme scheme) {
     if (spans_meet(spans, &place) == MATCH_NOTHING)
         return (Tag){.role = ROLE_OUTSIDE};
-    bool begins = scheme != SCHEME_BARE && scheme != SCHEME_IO && place.start <= spans->at->start;
+    bool begins = !scheme_merges_neighbours(scheme) && place.start <= spans->at->start;
     bool ends = scheme_marks_ends(scheme) && place.end >= spans->at->end;
     Role role = begins ? (ends ? ROLE_SINGLE : ROLE_BEGIN) : (ends ? ROLE_END : ROLE_INSIDE);
     return (Tag){role, spans->at->label};
@@ -78,9 +78,8 @@ static Status drop_ill_formed(Scorer *scorer, const Sentence *sentence) {
         return fail_memory();
     for (size_t t = 0; t < sentence->token_count; t++)
         tags[t] = tag_parse(sentence->tokens[t].tag, scorer->scheme);
-    scorer->gold.size =
-        sizeof(Span) * spans_keep_well_formed(BUFFER_ITEMS(&scorer->gold, Span), sentence->span_count, tags,
-                                              sentence->token_count, scorer->scheme);
+    scorer->gold.size = sizeof(Span) * spans_keep_well_formed(BUFFER_ITEMS(&scorer->gold, Span),
+                                                              sentence->span_count, tags, scorer->scheme);
     return TAGLINE_OK;
 }
 

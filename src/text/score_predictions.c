@@ -68,7 +68,7 @@ static Spans find_spans(const Scorer *scorer, const TagPair *pairs, size_t count
     Span *spans = scorer->spans[column];
     size_t found = spans_from_tags(scorer->tags, count, spans);
     if (scorer->is_strict)
-        found = spans_keep_well_formed(spans, found, scorer->tags, count, scorer->schemes[column]);
+        found = spans_keep_well_formed(spans, found, scorer->tags, scorer->schemes[column]);
     return (Spans){spans, found};
 }
 

@@ -50,10 +50,6 @@ Slice cells_unquote(Cells *cells, Slice cell);
 
 void cells_free(Cells *cells);
 
-static inline bool is_space_or_tab(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
 static inline Slice without_padding(Slice text) {
     while (text.size && is_space_or_tab(text.data[0]))
         text = slice_between(text, 1, text.size);

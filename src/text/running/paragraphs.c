@@ -71,14 +71,6 @@ static Status read_lines(Reader *reader, Paragraphs *state) {
     return TAGLINE_OK;
 }
 
-static bool is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
-static bool is_space(char byte) {
-    return byte == ' ' || byte == '\t';
-}
-
 /* The first such byte after `from`, else the last one from `least` on, else 0. */
 static size_t find_near(Slice text, size_t least, size_t from, bool (*is_wanted)(char)) {
     for (size_t at = MAX(least, from); at < text.size; at++)
@@ -107,7 +99,7 @@ static size_t find_cut(Paragraphs *state, Slice rest) {
         if (stop)
             return (size_t)(stop + 1 - rest.data);
     }
-    if ((cut = find_near(allowed, 0, PART, is_space)) || allowed.size == rest.size)
+    if ((cut = find_near(allowed, 0, PART, is_space_or_tab)) || allowed.size == rest.size)
         return cut;
     for (cut = allowed.size; cut > allowed.size - 3 && unicode_is_continuation(rest.data[cut]);)
         cut--;
@@ -144,7 +136,7 @@ static Status give_record(const Reader *reader, Paragraphs *state, Arena *arena,
     if (!size) {
         size = rest.size;
         next = state->held.size - state->given;
-    } else if (is_space(rest.data[size])) {
+    } else if (is_space_or_tab(rest.data[size])) {
         next++;
     } else {
         while (next < rest.size && is_line_end(rest.data[next]))

@@ -31,10 +31,6 @@ void sentence_end_pass(SentenceEnd *state, const Atom *before, const Atom *last)
     }
 }
 
-static bool is_line_end(char byte) {
-    return byte == '\n' || byte == '\r';
-}
-
 bool text_is_flattened(Slice text) {
     return text.size >= SHORTEST_DOCUMENT && !slice_has(text, '\n') && !slice_has(text, '\r') &&
            text_length(text) >= SHORTEST_DOCUMENT;
