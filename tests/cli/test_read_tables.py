@@ -251,3 +251,15 @@ def test_tagging_finds_the_same_words(tagline, small_model, kind):
     (tagline.folder / "a.conll").write_bytes(SAME_COLUMNS[kind].encode())
     tagged = records(tagline("tag", small_model, "a.conll", "--to", "jsonl"))
     assert [record["tokens"] for record in tagged] == [["Mei", "Chen", "rows"], ["to", "Köln"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("B-PER\tAda\nO\tleft\nO\tus\n", ["--label", "1", "--word", "2"]),
+        ("1\tAda\tB-PER\t-\tkim\n2\tleft\tO\t-\t-\n3\tus\tO\t-\t-\n", ["--label", "3"]),
+    ],
+)
+def test_span_tags_in_another_column_are_pointed_out(tagline, content, options):
+    assert f"give --label {options[1]}" in refusal(tagline, "a.iob2", content)
+    assert read(tagline, "a.iob2", content, *options) == ["Ada/B-PER|left/O|us/O"]

@@ -168,6 +168,44 @@ static Status refuse_running_text(Search *search) {
                    search->layout->word + 1);
 }
 
+/* Whether all of a column's cells are span tags, and whether most are only "-" or "_". */
+static Status survey_column(Search *search, int column, bool *holds_spans, bool *is_mostly_unset) {
+    size_t rows = 0, tags = 0, prefixed = 0, unset = 0;
+    for (size_t i = search->first; i < sample_count(&search->sample); i++) {
+        TRY(split_line(search, i));
+        Slice cell = cells_at(search->cells, column);
+        if (cell.size == 0 || !sample_counts(&search->sample, i))
+            continue;
+        rows++;
+        tags += tag_looks_like_span(cell);
+        prefixed += tag_looks_like_span(cell) && cell.size > 1;
+        unset += slice_is(cell, "-") || slice_is(cell, "_");
+    }
+    *holds_spans = rows > 1 && prefixed && tags == rows;
+    *is_mostly_unset = 2 * unset > rows;
+    return TAGLINE_OK;
+}
+
+/* Some corpora put the tag before the word, or end a row with an annotator's name. */
+static Status refuse_misplaced_tags(Search *search) {
+    const Layout *layout = search->layout;
+    if (!layout->is_tag_last || layout->has_span_tags)
+        return TAGLINE_OK;
+    bool holds_spans, is_last_unset;
+    TRY(survey_column(search, layout->width - 1, &holds_spans, &is_last_unset));
+    for (int column = 0; column < MIN(layout->width - 1, CONLLU_WIDTH); column++) {
+        if (column != layout->word && !is_last_unset)
+            continue;
+        TRY(survey_column(search, column, &holds_spans, &(bool){0}));
+        if (holds_spans)
+            return fail_at(search->reader->path, 0,
+                           "the span tags are in column %d, and not in the last; give --label %d%s",
+                           column + 1, column + 1,
+                           column == layout->word ? ", and --word the words' column" : "");
+    }
+    return TAGLINE_OK;
+}
+
 static Status choose_columns(Search *search) {
     const Reader *reader = search->reader;
     const ReadOptions *options = reader->job.options;
@@ -186,6 +224,7 @@ static Status choose_columns(Search *search) {
     if (layout->word == NO_COLUMN)
         TRY(choose_unnamed_word(search, column));
     TRY(refuse_running_text(search));
+    TRY(refuse_misplaced_tags(search));
     if (reader->job.needs_labels)
         report_unused(search, column);
     return TAGLINE_OK;
