@@ -11,7 +11,7 @@ enum {
     MOST_PASS_TOKENS = PASS_TOKENS + BLOCK_TOKENS,
     WINDOW_MARGIN = 100, /* tokens that a window reads on each side of those that it tags */
     MOST_CACHE_BYTES = 96 << 20,
-    ALL_CACHES_BYTES = 384 << 20,
+    ALL_CACHES_BYTES = 256 << 20,
 };
 
 struct Tagger {
