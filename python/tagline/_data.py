@@ -51,7 +51,7 @@ def _record(row: Any, place: str) -> dict[str, Any]:
 def _class_names(data: object) -> dict[str, dict[int, str]]:
     """For each column of a Hugging Face dataset that lists numbered classes, their names."""
     features = getattr(data, "features", None) or {}
-    classes = {key: getattr(feature, "feature", None) for key, feature in features.items()}
+    classes = {key: getattr(feature, "feature", ()) for key, feature in features.items()}
     return {key: dict(enumerate(item.names)) for key, item in classes.items() if hasattr(item, "names")}
 
 
