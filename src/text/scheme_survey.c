@@ -116,6 +116,26 @@ static Status fail_at_misfit(const SchemeSurvey *survey, Shape shape, Family fam
                    SHOWN(string_table_at(&survey->tags, id)), SCHEME_NAMES[family.scheme], misfits);
 }
 
+/* PER-B beside PER-I would pass for two bare types, and every name would come out in pieces. */
+static Status refuse_suffixes(const SchemeSurvey *survey) {
+    for (int32_t id = 0; id < string_table_count(&survey->tags); id++) {
+        Slice tag = string_table_at(&survey->tags, id);
+        char twin[64];
+        if (tag.size < 3 || tag.size > sizeof twin || !strchr("-_", tag.data[tag.size - 2]) ||
+            tag.data[tag.size - 1] != 'B')
+            continue;
+        memcpy(twin, tag.data, tag.size);
+        twin[tag.size - 1] = 'I';
+        const Sighting *first = &BUFFER_ITEMS(&survey->sightings, const Sighting)[id];
+        if (string_table_find(&survey->tags, (Slice){twin, tag.size}) != NOT_FOUND)
+            return fail_at(first->path, first->line,
+                           "the tag '%.*s' has its B at the end; write span tags as B-TYPE and I-TYPE, or "
+                           "give --tags plain",
+                           SHOWN(tag));
+    }
+    return TAGLINE_OK;
+}
+
 Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *scheme) {
     *scheme = SCHEME_PLAIN;
     if (kind == TAGS_PLAIN)
@@ -137,7 +157,7 @@ Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *sc
                              : tokens_with(tally, "b") && tokens_with(tally, "im") && must_be_spans)
         return fail_at_misfit(survey, shape, family, misfits);
     *scheme = must_be_spans ? SCHEME_BARE : SCHEME_PLAIN;
-    return TAGLINE_OK;
+    return kind == TAGS_BY_DATA && must_be_spans ? refuse_suffixes(survey) : TAGLINE_OK;
 }
 
 Status scheme_survey_misfits(const SchemeSurvey *survey, Scheme *scheme, StringTable *misfits) {

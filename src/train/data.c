@@ -22,6 +22,26 @@ static Status cut_into_blocks(Corpus *corpus, Split *split) {
     return corpus_blocks(corpus, &split->documents, &split->size.documents);
 }
 
+/* Adds `change` to left[label] for each label in the part, and tells whether some of each is still left. */
+static bool count_labels(const Corpus *corpus, Document part, ptrdiff_t change, ptrdiff_t *left) {
+    bool is_plain = corpus->scheme == SCHEME_PLAIN, has_each = true;
+    for (const Sentence *s = part.sentences; s < part.sentences + part.sentence_count; s++)
+        for (size_t i = 0; i < (is_plain ? s->token_count : s->span_count); i++) {
+            int32_t id =
+                string_table_find(&corpus->labels.strings, is_plain ? s->tokens[i].tag : s->spans[i].label);
+            has_each &= (left[id] += change) > 0;
+        }
+    return has_each;
+}
+
+/* A part that has the last of a label stays in training, or that label could not be learned. */
+static bool take_out(const Corpus *corpus, Document part, ptrdiff_t *left) {
+    if (count_labels(corpus, part, -1, left))
+        return true;
+    count_labels(corpus, part, 1, left);
+    return false;
+}
+
 Status data_split(TrainingData *data, bool hold_out) {
     TRY(cut_into_blocks(&data->corpus, &data->training));
     if (!hold_out)
@@ -30,13 +50,20 @@ Status data_split(TrainingData *data, bool hold_out) {
     size_t count = all.size.documents;
     data->training = (Split){.documents = ARENA_ARRAY(&data->corpus.arena, Document, count)};
     data->dev = (Split){.documents = ARENA_ARRAY(&data->corpus.arena, Document, count)};
+    ptrdiff_t *left =
+        ARENA_ZEROS(&data->corpus.arena, ptrdiff_t, (size_t)string_table_count(&data->corpus.labels.strings));
     TRY(arena_status(&data->corpus.arena));
+    for (size_t i = 0; i < count; i++)
+        count_labels(&data->corpus, all.documents[i], 1, left);
     /* One of every ten blocks, at a varying place, so that a file that repeats in tens is still sampled
      * fairly. From too few blocks, the last tenth of each. The seed has no say, so that runs compare. */
     for (size_t i = 0; i < count; i++) {
         size_t sentences = all.documents[i].sentence_count, kept = sentences - sentences / HELD_OUT_OF;
         if (count >= HELD_OUT_OF)
             kept = random_at(0, i / HELD_OUT_OF) % HELD_OUT_OF == i % HELD_OUT_OF ? 0 : sentences;
+        if (kept < sentences &&
+            !take_out(&data->corpus, document_part(&all.documents[i], kept, sentences), left))
+            kept = sentences;
         add_part(&data->training, &all.documents[i], 0, kept);
         add_part(&data->dev, &all.documents[i], kept, sentences);
     }

@@ -124,7 +124,7 @@ static void pose(Problem *p, int tokens) {
                 tagset_allows(&set, from < edge ? from : EDGE_TAG, to < edge ? to : EDGE_TAG);
     p->transitions.value = random_matrix(&p->arena, edge + 1, edge + 1, 2, 0);
     p->transitions.gradient = matrix_new(&p->arena, edge + 1, edge + 1);
-    p->crf = (Crf){&p->transitions, p->allowed, edge};
+    p->crf = (Crf){.transitions = &p->transitions, .allowed = p->allowed, .tags = edge};
     p->emissions = random_matrix(&p->arena, tokens, edge, p->kind.spread, p->kind.offset);
     list_paths(p);
 }

@@ -1,0 +1,20 @@
+"""What training makes of its data, under default settings."""
+
+import json
+
+from training import TINY
+
+
+def test_the_only_example_of_a_label_is_never_held_out(tagline, tmp_path):
+    own = [f"word{n} TAG{n}\n\n" for n in range(100)]
+    (tmp_path / "train.txt").write_text("".join(own) + "the DET\n\n" * 100)
+    tagline("train", "train.txt", "-o", "model", *TINY, "--epochs", 1)
+    info = json.loads(tagline("info", "model", "--json").stdout)
+    assert (info["training"]["sentences"], info["dev"]["sentences"]) == (190, 10)
+
+
+def test_tags_with_their_mark_at_the_end_are_refused(tagline, tmp_path):
+    (tmp_path / "train.txt").write_text("we O\nall O\nsaw O\nAda PER-B\nLi PER-I\n")
+    done = tagline("train", "train.txt", "-o", "model", check=False)
+    assert done.returncode == 1
+    assert done.stderr.startswith("train.txt:4: the tag 'PER-B'")
