@@ -27,11 +27,12 @@ struct Barrier {
 const Team SOLO = {.size = 1};
 
 static void await_round_after(Barrier *barrier, int round) {
-    double started = clock_seconds();
-    for (double waited = 0; barrier->round == round && waited < YIELD_SECONDS;
-         waited = clock_seconds() - started)
+    double started = clock_seconds(), waited = 0;
+    while (barrier->round == round && waited < YIELD_SECONDS) {
         if (waited > SPIN_SECONDS)
             sched_yield();
+        waited = clock_seconds() - started;
+    }
     if (barrier->round != round)
         return;
     pthread_mutex_lock(&barrier->lock);

@@ -17,7 +17,7 @@ def files(tmp_path, small_model):
     (tmp_path / "vectors").write_text("ada 1 2\n")
     (tmp_path / "soft").symlink_to("a.conll")
     (tmp_path / "hard").hardlink_to(tmp_path / "a.conll")
-    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+    with zipfile.ZipFile(tmp_path / "all.bundle", "w") as archive:
         archive.write(tmp_path / "a.conll", "a.conll")
 
 
@@ -28,7 +28,7 @@ def contents(folder):
 READERS = ["train", "tag model", "eval model", "check", "convert"]
 CLASHES = [
     *(f"{command} a.conll -o {name}" for command in [*READERS, "score"] for name in ("./a.conll", "soft")),
-    *(f"{command} all.zip:a.conll -o all.zip" for command in [*READERS, "score"]),
+    *(f"{command} all.bundle:a.conll -o all.bundle" for command in [*READERS, "score"]),
     *(f"{command} a.conll --label-names names -o names" for command in READERS),
     "convert a.conll -o hard",
     "train b.conll a.conll -o a.conll",

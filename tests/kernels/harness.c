@@ -76,7 +76,7 @@ static float *new_fence(void) {
 
 static Matrix place(int rows, int columns, int stride) {
     int size = (rows - 1) * stride + columns;
-    if (used == SLOTS || (size_t)(size + LEAD) > SLOT_BYTES / sizeof(float))
+    if (used == SLOTS || (size_t)size + LEAD > SLOT_BYTES / sizeof(float))
         abort();
     Matrix m = {fences[used] - size, rows, columns, stride};
     for (int i = -LEAD; i < size; i++)

@@ -46,9 +46,11 @@ Matrix blank_matrix(int rows, int columns);
 Matrix blank_padded_matrix(int rows, int columns);
 
 #define AT(m, row, column) (matrix_row(m, row)[column])
+/* NOLINTBEGIN(bugprone-macro-parentheses): `r` and `c` are names that it declares */
 #define FOR_ELEMENTS(r, c, m)                                                                                \
     for (int r = 0; (r) < (m).rows; (r)++)                                                                   \
         for (int c = 0; (c) < (m).columns; (c)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Fails the test unless |found - wanted| <= tolerance. Only a test's first failure is printed. */
 #define NEAR(found, wanted, tolerance) expect_near(found, wanted, tolerance, #found, __FILE__, __LINE__)

@@ -11,7 +11,7 @@ from made_up import as_columns, as_records, new_documents
 from model_file import ModelFile
 
 SETTINGS = (
-    "--char-hidden 18 --word-hidden 20 --word-embedding 17 --epochs 4 --batch 8 --threads 1 "
+    "--char-hidden 18 --word-hidden 20 --word-embedding 17 --epochs 10 --batch 8 --threads 1 "
     "--optimiser adamw --rate 0.03 --dropout 0.1 --input-dropout 0.1"
 )
 DOCUMENTS = new_documents(seed=5, count=200)
