@@ -16,9 +16,10 @@ typedef struct {
     Slice text;
 } Example;
 
-/* Moves the first span of `rest` into `taken` if it starts inside the cluster. */
+/* Moves the first span of `rest` into `taken` if it starts inside the cluster. An empty word's span is empty.
+ */
 static bool absorb(Cluster *cluster, Spans *taken, Spans *rest) {
-    if (!rest->count || rest->at->start >= cluster->end)
+    if (!rest->count || (rest->at->start >= cluster->end && rest->at->start > cluster->start))
         return false;
     cluster->end = MAX(cluster->end, rest->at->end);
     taken->count++;
@@ -28,7 +29,7 @@ static bool absorb(Cluster *cluster, Spans *taken, Spans *rest) {
 
 static Cluster next_cluster(Spans *gold, Spans *found) {
     size_t start = MIN(gold->count ? gold->at->start : SIZE_MAX, found->count ? found->at->start : SIZE_MAX);
-    Cluster cluster = {{gold->at, 0}, {found->at, 0}, start, start + 1};
+    Cluster cluster = {{gold->at, 0}, {found->at, 0}, start, start};
     while (absorb(&cluster, &cluster.gold, gold) || absorb(&cluster, &cluster.found, found))
         continue;
     return cluster;
