@@ -77,6 +77,7 @@ static void fixed_rules_keep_things_whole(void **state) {
     expect(&UNTAUGHT, "हिन्दी भाषा। यह", "हिन्दी भाषा । | यह");
     expect(&UNTAUGHT, "Ada’s Oslo-based @team #go", "Ada ’s Oslo - based @team #go");
     expect(&UNTAUGHT, "O'Neill et l'Italie", "O'Neill et l' Italie");
+    expect(&UNTAUGHT, "我去。“好。”他有", "我 去 。 | “ 好 。 ” | 他 有");
     expect(&UNTAUGHT, "我去北京。他有GPU", "我 去 北 京 。 | 他 有 GPU");
     expect(&UNTAUGHT, "\x1B[1;32mAda\x1B[0m", "\x1B[1;32m Ada \x1B[0m");
     expect(&UNTAUGHT, " \u00A0\n", "");

@@ -14,7 +14,9 @@ bool sentence_end_is_closer(const SentenceEnd *state, const Atom *first) {
     if (first->point == '"')
         return state->is_in_quote || !first->after_space;
     utf8proc_category_t category = utf8proc_category(first->point);
-    bool is_either_way = first->point == '\'' || category == UTF8PROC_CATEGORY_PI;
+    /* “ closes in German. After an ideographic stop it opens, though no space comes between. */
+    bool is_wide_stop = utf8proc_charwidth(state->stop.left.point) == 2;
+    bool is_either_way = first->point == '\'' || (category == UTF8PROC_CATEGORY_PI && !is_wide_stop);
     return category == UTF8PROC_CATEGORY_PE || category == UTF8PROC_CATEGORY_PF || may_end_sentence(first) ||
            (is_either_way && !first->after_space);
 }
