@@ -18,3 +18,14 @@ def test_tags_with_their_mark_at_the_end_are_refused(tagline, tmp_path):
     done = tagline("train", "train.txt", "-o", "model", check=False)
     assert done.returncode == 1
     assert done.stderr.startswith("train.txt:4: the tag 'PER-B'")
+
+
+def test_a_last_line_end_does_not_change_where_headings_are_found(tagline, tmp_path):
+    sentences = ["BIG NEWS TODAY", "Prices rose again in the town ."]
+    rows = "".join("".join(f"{word} X\n" for word in sentence.split()) + "\n" for sentence in sentences)
+    (tmp_path / "train.txt").write_text(rows * 100)
+    tagline("train", "train.txt", "-o", "model", *TINY, "--epochs", 1)
+    for end in ("", "\n", "\r\n"):
+        record = json.dumps({"text": " ".join(sentences * 10) + end})
+        done = tagline("tag", "model", "--from", "jsonl", "--to", "columns", stdin=record)
+        assert done.stdout.count("TODAY\tX\n\n") == 10

@@ -181,7 +181,7 @@ static Counts find_pieces(const StringTable *rules, Slice text, Buffer *pieces) 
         .by_characters = has_flag(rules, RULE_CHARACTERS),
         .joins_katakana = has_flag(rules, RULE_KATAKANA),
         .has_fused_words = has_flag(rules, RULE_FUSED),
-        .guesses_headings = text_is_flattened(text),
+        .guesses_headings = text_is_flattened(unicode_trim(text)),
     };
     Boundary *at = &splitter.at;
     SentenceEnd end = {0};
