@@ -3,6 +3,7 @@
 
 #include "model/network.h"
 #include "model/tensor_file.h"
+#include "text/features.h"
 #include "text/tokeniser.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
 
 struct tagline_model {
     TagSet tags;
+    FeatureSet features;
     Tokeniser tokeniser;
     Vocabulary vocabulary;
     Parameters parameters;

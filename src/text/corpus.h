@@ -1,6 +1,7 @@
 /* Labelled files, whole in memory, with their tags resolved into spans or plain labels. */
 #pragma once
 
+#include "text/features.h"
 #include "text/reader.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     size_t document_count, sentence_count, token_count;
     Format format; /* of the last file */
     Scheme scheme;
+    FeatureSet features;
     Counter labels;          /* span types, or plain tags */
     const char *label_field; /* the CoNLL-U fields that the tags came from, such as "upos", or NULL */
     Problems problems;       /* all that the listener was warned of in short */

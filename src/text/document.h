@@ -16,10 +16,19 @@ static inline bool starts_new_block(size_t *block_tokens, size_t sentence_tokens
     return starts;
 }
 
+/* What a step has beside its word, or in place of one. */
+typedef struct {
+    const float *numbers; /* [FeatureSet.number_count], finite and as written */
+    const Slice *symbols; /* each names its column too, as "pos=NN" does */
+    size_t symbol_count;
+} Features;
+
+/* A step of a sequence. */
 typedef struct {
     Slice word; /* valid UTF-8, as written; in a record with a text, a slice of that text */
     Slice tag;  /* as written; empty in unlabelled input */
     size_t line;
+    const Features *features; /* NULL without any */
 } Token;
 
 /* Tokens start .. end of one sentence. */
