@@ -139,6 +139,7 @@ static Status run_into(const PipelineJob *job, Output *output) {
     Arena arena = {0};
     Writer writer = {
         .tags = &job->model->tags,
+        .features = job->model->features,
         .offsets = job->read.offsets,
         .n_best = (size_t)job->tag.n_best,
         .has_colour = job->output.is_terminal && wants_colour(),

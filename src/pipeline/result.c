@@ -107,7 +107,51 @@ bool span_walk_next(SpanWalk *walk, FoundSpan *found) {
     return false;
 }
 
-static void drop_unsure(Path *path, size_t count, const TagSet *tags, float least) {
+/* Segments */
+
+/* The chance that every step is right would fall towards 0 with the length, however good the model. */
+static float mean_confidence(const Path *path, size_t start, size_t end) {
+    double sum = 0;
+    for (size_t t = start; t < end; t++)
+        sum += path->confidence[t];
+    return (float)(sum / (double)(end - start));
+}
+
+/* As tagset_next_span(), for runs of a plain tag. */
+static bool next_run(const TagSet *tags, const int32_t *ids, size_t count, Span *run) {
+    size_t start = run->end;
+    while (start < count && ids[start] == withheld_tag(tags))
+        start++;
+    if (start == count)
+        return false;
+    size_t end = start + 1;
+    while (end < count && ids[end] == ids[start])
+        end++;
+    *run = (Span){start, end, string_table_at(&tags->labels, ids[start])};
+    return true;
+}
+
+bool segment_walk_next(SegmentWalk *walk, Segment *segment) {
+    const TagSet *tags = walk->tags;
+    for (Span *span = &walk->span; walk->sentence < walk->result->sentence_count; walk->sentence++) {
+        size_t count = walk->result->sentences[walk->sentence].token_count;
+        const Path *path = reading_path(walk->result, walk->reading, walk->sentence);
+        if ((tags->scheme == SCHEME_PLAIN ? next_run : tagset_next_span)(tags, path->tags, count, span)) {
+            segment->start = walk->steps_passed + span->start;
+            segment->end = walk->steps_passed + span->end;
+            segment->label = string_table_find(&tags->labels, span->label);
+            segment->confidence = path->confidence ? mean_confidence(path, span->start, span->end) : NAN;
+            return true;
+        }
+        walk->steps_passed += count;
+        *span = (Span){0};
+    }
+    return false;
+}
+
+/* Leaving out what is unsure */
+
+static void drop_unsure(Path *path, size_t count, const TagSet *tags, bool are_segments, float least) {
     if (tags->scheme == SCHEME_PLAIN) {
         for (size_t t = 0; t < count; t++)
             if (path->confidence[t] < least)
@@ -115,15 +159,16 @@ static void drop_unsure(Path *path, size_t count, const TagSet *tags, float leas
         return;
     }
     for (Span span = {0}; tagset_next_span(tags, path->tags, count, &span);)
-        if (path_span_confidence(path, span.start, span.end) < least)
+        if ((are_segments ? mean_confidence : path_span_confidence)(path, span.start, span.end) < least)
             for (size_t t = span.start; t < span.end; t++)
                 path->tags[t] = OUTSIDE_TAG;
 }
 
-void document_drop_unsure(Document *document, const TagSet *tags, float least) {
+void document_drop_unsure(Document *document, const TagSet *tags, const FeatureSet *features, float least) {
+    bool are_segments = tagset_has_segments(tags, features);
     for (size_t s = 0; s < document->sentence_count; s++) {
         Sentence *sentence = &document->sentences[s];
         for (size_t p = 0; p < sentence->path_count; p++)
-            drop_unsure(&sentence->paths[p], sentence->token_count, tags, least);
+            drop_unsure(&sentence->paths[p], sentence->token_count, tags, are_segments, least);
     }
 }

@@ -1,4 +1,4 @@
-/* What the predictions say about one record: its tags, and its spans as places in its text. */
+/* What the predictions say about one record: its tags, its spans as places in its text, and its segments. */
 #pragma once
 
 #include "base/arena.h"
@@ -49,10 +49,29 @@ bool span_walk_next(SpanWalk *walk, FoundSpan *found);
 /* The offset of a place in the text, which is not before the last one asked for. */
 size_t span_walk_offset(SpanWalk *walk, const char *place);
 
+/* A run of one plain tag or, under span tags, a span. It counts the record's steps, and not its text. */
+typedef struct {
+    size_t start, end;
+    int32_t label;    /* in the TagSet's labels */
+    float confidence; /* the mean of its steps': the share of them expected to be right. NaN without any */
+} Segment;
+
+/* Goes through the segments of a reading, in order, for a model that tagset_has_segments(). Steps that are O
+ * or withheld are in none. The members after `reading` start as zeros. */
+typedef struct {
+    const Result *result;
+    const TagSet *tags;
+    Reading reading;
+    size_t sentence, steps_passed;
+    Span span;
+} SegmentWalk;
+
+bool segment_walk_next(SegmentWalk *walk, Segment *segment);
+
 /* The id of a plain tag that was withheld, one past the model's own. */
 static inline int32_t withheld_tag(const TagSet *tags) {
     return tagset_size(tags);
 }
 
 /* On every path, turns the spans of less than this confidence into O, and withholds such plain tags. */
-void document_drop_unsure(Document *document, const TagSet *tags, float least);
+void document_drop_unsure(Document *document, const TagSet *tags, const FeatureSet *features, float least);

@@ -133,7 +133,8 @@ static Status write_result(const Call *call, size_t index, SessionThread *thread
     const tagline_input *input = &call->inputs[index];
     Document *document = &call->documents[index];
     if (options->min_confidence > 0)
-        document_drop_unsure(document, &options->model->tags, options->min_confidence);
+        document_drop_unsure(document, &options->model->tags, &options->model->features,
+                             options->min_confidence);
     Record record = {.sentence_count = document->sentence_count};
     if (!input->tokens)
         record.text = (Slice){input->text.data, input->text.size};

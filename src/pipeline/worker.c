@@ -22,7 +22,7 @@ static Status tag_documents(Worker *worker, bool confidences, Document *document
         TRY(tagger_create(job->model, &options, worker->peers, tagger));
     TRY(tagger_tag(*tagger, documents, count, &worker->arena));
     for (size_t d = 0; d < count && job->min_confidence > 0; d++)
-        document_drop_unsure(&documents[d], &job->model->tags, job->min_confidence);
+        document_drop_unsure(&documents[d], &job->model->tags, &job->model->features, job->min_confidence);
     return TAGLINE_OK;
 }
 

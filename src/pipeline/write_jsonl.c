@@ -21,7 +21,8 @@ static void add_tokens(const Result *result, Buffer *out) {
 }
 
 static void add_tags(const Writer *writer, const Result *result, Reading reading, Buffer *out) {
-    buffer_add_string(out, ", \"tags\": [");
+    print_json_key(out, "tags");
+    buffer_add_char(out, '[');
     for (size_t s = 0; s < result->sentence_count; s++) {
         const Path *path = reading_path(result, reading, s);
         for (size_t t = 0; t < result->sentences[s].token_count; t++) {
@@ -42,27 +43,55 @@ static void add_confidences(const Result *result, Buffer *out) {
     close_list(out);
 }
 
+static void open_stretch(size_t start, size_t end, Slice label, Buffer *out) {
+    buffer_add_string(out, "{\"start\": ");
+    print_integer(out, start);
+    buffer_add_string(out, ", \"end\": ");
+    print_integer(out, end);
+    buffer_add_string(out, ", \"label\": ");
+    print_json_string(out, label);
+}
+
+static void close_stretch(const Writer *writer, float confidence, Buffer *out) {
+    if (!writer->lacks_confidences) {
+        buffer_add_string(out, ", \"confidence\": ");
+        print_confidence(out, confidence);
+    }
+    buffer_add_string(out, "}, ");
+}
+
 static void add_spans(const Writer *writer, const Result *result, Reading reading, Buffer *out) {
-    if (writer->tags->scheme == SCHEME_PLAIN)
-        return;
     buffer_add_string(out, ", \"spans\": [");
     SpanWalk walk = {.result = result, .tags = writer->tags, .reading = reading, .unit = writer->offsets};
     for (FoundSpan span; span_walk_next(&walk, &span);) {
-        buffer_add_string(out, "{\"start\": ");
-        print_integer(out, span.start);
-        buffer_add_string(out, ", \"end\": ");
-        print_integer(out, span.end);
-        buffer_add_string(out, ", \"label\": ");
-        print_json_string(out, span.label);
+        open_stretch(span.start, span.end, span.label, out);
         buffer_add_string(out, ", \"text\": ");
         print_json_string(out, span.text);
-        if (!writer->lacks_confidences) {
-            buffer_add_string(out, ", \"confidence\": ");
-            print_confidence(out, span.confidence);
-        }
-        buffer_add_string(out, "}, ");
+        close_stretch(writer, span.confidence, out);
     }
     close_list(out);
+}
+
+static void add_segments(const Writer *writer, const Result *result, Reading reading, Buffer *out) {
+    buffer_add_string(out, ", \"segments\": [");
+    SegmentWalk walk = {.result = result, .tags = writer->tags, .reading = reading};
+    for (Segment segment; segment_walk_next(&walk, &segment);) {
+        open_stretch(segment.start, segment.end, string_table_at(&writer->tags->labels, segment.label), out);
+        close_stretch(writer, segment.confidence, out);
+    }
+    close_list(out);
+}
+
+static bool has_segments(const Writer *writer) {
+    return tagset_has_segments(writer->tags, &writer->features);
+}
+
+static void add_reading(const Writer *writer, const Result *result, Reading reading, Buffer *out) {
+    add_tags(writer, result, reading, out);
+    if (has_segments(writer))
+        add_segments(writer, result, reading, out);
+    else if (writer->tags->scheme != SCHEME_PLAIN)
+        add_spans(writer, result, reading, out);
 }
 
 static Status add_n_best(const Writer *writer, const Result *result, Arena *arena, Buffer *out) {
@@ -73,12 +102,21 @@ static Status add_n_best(const Writer *writer, const Result *result, Arena *aren
     for (size_t r = 0; r < count; r++) {
         buffer_add_string(out, "{\"probability\": ");
         number_add_shortest(out, (float)MIN(readings[r].probability, 1));
-        add_tags(writer, result, readings[r], out);
-        add_spans(writer, result, readings[r], out);
+        add_reading(writer, result, readings[r], out);
         buffer_add_string(out, "}, ");
     }
     close_list(out);
     return TAGLINE_OK;
+}
+
+/* For a sequence of a table, which has no keys of its own to be known by. */
+static void add_origin(const Document *document, const Record *record, Buffer *out) {
+    print_json_key(out, "file");
+    print_json_string(out, slice_of(document->path));
+    if (record->name.size) {
+        print_json_key(out, "sequence");
+        print_json_string(out, record->name);
+    }
 }
 
 static Status add_result(const Writer *writer, Document *document, const Record *record, Arena *arena,
@@ -86,11 +124,14 @@ static Status add_result(const Writer *writer, Document *document, const Record 
     Result result;
     TRY(result_of(document, record, arena, &result));
     buffer_add_slice(out, record->other_keys);
-    print_json_key(out, "text");
-    print_json_string(out, result.text);
-    add_tokens(&result, out);
-    add_tags(writer, &result, (Reading){0}, out);
-    add_spans(writer, &result, (Reading){0}, out);
+    if (has_segments(writer) && document->separator && !record->other_keys.size)
+        add_origin(document, record, out);
+    if (!writer->features.lacks_words) {
+        print_json_key(out, "text");
+        print_json_string(out, result.text);
+        add_tokens(&result, out);
+    }
+    add_reading(writer, &result, (Reading){0}, out);
     if (!writer->lacks_confidences)
         add_confidences(&result, out);
     return writer->n_best ? add_n_best(writer, &result, arena, out) : TAGLINE_OK;

@@ -6,6 +6,7 @@
 
 typedef struct {
     const TagSet *tags;
+    FeatureSet features;
     const Slice *names, *json_names; /* by tag id, withheld_tag() included */
     LabelColumns fields;             /* of CoNLL-U, that take the tags; with none, they are added to MISC */
     OffsetUnit offsets;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/string_table.h"
+#include "text/features.h"
 #include "text/scheme.h"
 
 enum { OUTSIDE_TAG = 0, EDGE_TAG = -1 };
@@ -13,6 +14,11 @@ typedef struct {
 } TagSet;
 
 int32_t tagset_size(const TagSet *tags);
+
+/* Whether such a model's answers are segments of a timeline. A run of one part of speech means nothing. */
+static inline bool tagset_has_segments(const TagSet *tags, const FeatureSet *features) {
+    return features->lacks_words || (tags->scheme == SCHEME_PLAIN && features->number_count > 0);
+}
 
 /* Whether `to` may follow `from`. EDGE_TAG stands for the start or the end of the sentence. */
 bool tagset_allows(const TagSet *tags, int32_t from, int32_t to);
