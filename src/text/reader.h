@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/listener.h"
 #include "text/document.h"
+#include "text/features.h"
 #include "text/input.h"
 #include "text/offsets.h"
 #include "text/problems.h"
@@ -29,9 +30,12 @@ Format format_by_name(Slice name);
 /* ON_ERROR_LIST is for `check`: it skips too, but keeps the errors among the problems, and warns of none. */
 typedef enum { ON_ERROR_STOP, ON_ERROR_SKIP, ON_ERROR_LIST } OnError;
 
+typedef struct FormatReader FormatReader;
+
 /* Data that is read in place of the file of its name. */
 typedef struct MemoryData {
     struct MemoryData *next;
+    const FormatReader *kind; /* that alone knows these bytes, which count as FORMAT_JSONL; NULL for text */
     Buffer bytes;
     char name[];
 } MemoryData;
@@ -43,12 +47,16 @@ MemoryData *memory_data_find(MemoryData *files, const char *name);
 typedef struct {
     Format format;
     TagKind tag_kind;
-    const char *word, *label, *sequence, *label_names, *encoding;
+    const char *word, *label, *sequence, *features, *label_names, *encoding;
     const char *label_field; /* stands for `label` in CoNLL-U, where that is not given */
+    const FeatureSet *known; /* what the steps must consist of, as a model's do; NULL to learn that */
     OnError on_error;
     OffsetUnit offsets; /* of a paragraph's place in its file */
     MemoryData *in_memory;
 } ReadOptions;
+
+/* For a file that goes with the one that taught `set`. It may have its named columns in another order. */
+ReadOptions read_options_following(ReadOptions options, const FeatureSet *set);
 
 /* The CoNLL-U fields that hold the tags. */
 static inline const char *conllu_label(const ReadOptions *options) {
@@ -62,10 +70,9 @@ typedef struct {
     bool needs_labels;        /* if not, tags are left empty, and a file of any other name is running text */
     Problems *problems;       /* takes what was repaired or left out; may be NULL */
     const Tokeniser *tokeniser; /* that will split the text; if given, it bounds the tokens of a record */
+    FeatureSet *learned;        /* is filled in, unless the options know the features; may be NULL */
     WaitHook before_waiting;    /* the moment to answer the documents read so far; may be zero */
 } ReadJob;
-
-typedef struct FormatReader FormatReader;
 
 /* Callers may look at the first two members. The rest is for the formats. */
 typedef struct {
@@ -93,6 +100,11 @@ void reader_close(Reader *reader);
 /* Gives the unsplit records their sentences, and drops any sentence whose record has given it up. */
 Status document_split(Document *document, const Tokeniser *tokeniser, Arena *arena);
 
+/* Reads one JSON record with "features", and perhaps "tokens", as docs/formats.md describes it, for a model
+ * of `set`. A record of no steps gives a zeroed sentence. `name`, such as "features", stands in messages. */
+Status sentence_from_json(const char *name, Slice record, const FeatureSet *set, Arena *arena,
+                          Sentence *sentence);
+
 /* Appends the part of a joined tag, such as NOUN+Number=Sing, that came from label column `index`. */
 void joined_tag_add_part(Slice tag, int index, int count, Buffer *out);
 
@@ -107,6 +119,24 @@ struct FormatReader {
 
 extern const FormatReader TABLE_READER, CONLLU_READER, JSON_READER;
 extern const FormatReader TEXT_READER, LINES_READER, TOKENS_READER;
+
+/* What the steps consist of, so far. NULL if nobody wants features. */
+static inline const FeatureSet *reader_features(const Reader *reader) {
+    return reader->job.options->known ? reader->job.options->known : reader->job.learned;
+}
+
+/* The same, or NULL if that is not for this file to say. */
+static inline FeatureSet *reader_learned_features(const Reader *reader) {
+    return reader->job.options->known ? NULL : reader->job.learned;
+}
+
+/* Says that steps are `count` numbers without names, as a matrix's rows are. The first call teaches a corpus
+ * that; later ones, and those for a model, fail if it does not fit. Words stay empty if the set lacks them.
+ */
+Status reader_take_vectors(const Reader *reader, size_t line, size_t count, bool has_words);
+
+/* "each step must have ..., but FOUND; CURE" */
+Status reader_fail_features(const Reader *reader, size_t line, const char *found, const char *cure);
 
 /* Fails, naming --encoding, unless `text` is UTF-8 with no NUL. It starts on `line` and may span several. */
 Status reader_check_text(const Reader *reader, Slice text, size_t line);
