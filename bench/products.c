@@ -29,6 +29,7 @@ typedef struct {
     const Shape *shape;
     Matrix a, b, c;
     Panels panels;
+    float *room;
 } Work;
 
 static void ours(const Work *w) {
@@ -37,6 +38,11 @@ static void ours(const Work *w) {
         w->kernels->multiply_packed(w->a, w->panels.floats, w->c, how);
     else
         w->kernels->multiply(w->a, w->b, w->c, how);
+}
+
+static void in_shorts(const Work *w) {
+    Product how = {.transpose_a = w->shape->transpose_a, .transpose_b = w->shape->transpose_b};
+    w->kernels->multiply_shorts(w->a, w->b, w->shape->is_packed ? w->panels.floats : NULL, w->c, how, w->room);
 }
 
 static void openblas(const Work *w) {
@@ -66,7 +72,7 @@ static Matrix ones(Arena *arena, const Kernels *kernels, int rows, int columns, 
 int main(void) {
     const Kernels *kernels = kernels_available(0);
     openblas_set_num_threads(1);
-    printf("| product | rows x depth x columns | ours (%s) | OpenBLAS (%s) |\n|---|---|--:|--:|\n",
+    printf("| product | rows x depth x columns | floats (%s) | 16 bits | OpenBLAS (%s) |\n|---|---|--:|--:|--:|\n",
            kernels->name, openblas_get_corename());
     for (const Shape *s = SHAPES; s < SHAPES + COUNT_OF(SHAPES); s++) {
         Arena arena = {0};
@@ -75,12 +81,14 @@ int main(void) {
                      ones(&arena, kernels, s->rows, s->depth, s->transpose_a),
                      ones(&arena, kernels, s->depth, s->columns, s->transpose_b),
                      ones(&arena, kernels, s->rows, s->columns, false),
-                     panels_new(&arena, kernels, s->depth, s->columns, false)};
+                     panels_new(&arena, kernels, s->depth, s->columns, false), matrix_new(&arena, 1, SHORT_ROOM).data};
         if (arena.failed)
             return 1;
         kernels->pack(work.b, s->transpose_b, work.panels.floats);
-        printf("| %s | %d x %d x %d | %.0f | %.0f |\n", s->name, s->rows, s->depth, s->columns,
-               gigaflops(ours, &work), gigaflops(openblas, &work));
+        double floats = gigaflops(ours, &work);
+        kernels->pack_shorts(work.b, s->transpose_b, work.panels.floats, work.room);
+        printf("| %s | %d x %d x %d | %.0f | %.0f | %.0f |\n", s->name, s->rows, s->depth, s->columns, floats,
+               gigaflops(in_shorts, &work), gigaflops(openblas, &work));
         arena_free(&arena);
     }
     return 0;

@@ -2,8 +2,14 @@
 
 bool compute_half(const Compute *on, int which, Compute *half) {
     const Team *team = &on->team;
-    *half = (Compute){on->kernels, {.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)}};
+    *half = (Compute){on->kernels, {.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)}, on->room};
     return team->size == 1 || team->rank % 2 == which;
+}
+
+/* In a smaller product, shortening the numbers costs more than it saves. This looks at whole products only, so
+ * that shares make no difference. */
+static bool suits_shorts(const Compute *on, int least_side) {
+    return on->room && least_side >= 48;
 }
 
 /* Columns of op(m). */
@@ -13,7 +19,9 @@ static Matrix columns_of(Matrix m, bool transpose, Range range) {
 }
 
 void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product how) {
-    if ((how.transpose_a ? a.rows : a.columns) == 0 && !how.accumulate) {
+    int depth = how.transpose_a ? a.rows : a.columns;
+    bool in_shorts = suits_shorts(on, MIN(depth, MIN(c.rows, c.columns)));
+    if (depth == 0 && !how.accumulate) {
         on->kernels->fill(my_rows(on, c), 0); /* the gradient from an empty batch */
         return;
     }
@@ -26,7 +34,10 @@ void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product h
         c = my_columns(on, c);
         how.bias = how.bias ? how.bias + mine.start : NULL;
     }
-    on->kernels->multiply(a, b, c, how);
+    if (in_shorts)
+        on->kernels->multiply_shorts(a, b, NULL, c, how, on->room);
+    else
+        on->kernels->multiply(a, b, c, how);
 }
 
 Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, bool in_bytes) {
@@ -41,6 +52,16 @@ Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, 
 void compute_pack(const Compute *on, Matrix b, bool transpose, Panels panels) {
     int depth = transpose ? b.columns : b.rows, columns = transpose ? b.rows : b.columns;
     Range mine = team_share(&on->team, columns, on->kernels->panel_width);
-    on->kernels->pack(columns_of(b, transpose, mine), transpose,
-                      panels.floats + (ptrdiff_t)mine.start * depth);
+    float *first = panels.floats + (ptrdiff_t)mine.start * depth;
+    if (suits_shorts(on, MIN(depth, columns)))
+        on->kernels->pack_shorts(columns_of(b, transpose, mine), transpose, first, on->room);
+    else
+        on->kernels->pack(columns_of(b, transpose, mine), transpose, first);
+}
+
+void compute_multiply_packed(const Compute *on, Matrix a, Panels panels, Matrix c, Product how) {
+    if (suits_shorts(on, MIN(a.columns, c.columns)))
+        on->kernels->multiply_shorts(a, (Matrix){0}, panels.floats, c, how, on->room);
+    else
+        on->kernels->multiply_packed(a, panels.floats, c, how);
 }

@@ -7,10 +7,16 @@
 typedef struct {
     const Kernels *kernels;
     Team team;
+    float *room; /* [SHORT_ROOM], this member's own. With it, large products are in 16-bit integers */
 } Compute;
 
 static inline Compute compute_solo(const Kernels *kernels) {
-    return (Compute){kernels, SOLO};
+    return (Compute){.kernels = kernels, .team = SOLO};
+}
+
+/* This member, working without its team. */
+static inline Compute compute_alone(const Compute *on) {
+    return (Compute){on->kernels, SOLO, on->room};
 }
 
 static inline void compute_wait(const Compute *on) {
@@ -46,5 +52,8 @@ void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product h
 /* Room for a right-hand matrix [depth, columns]. */
 Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, bool in_bytes);
 
-/* This member's share of packing op(b) as floats. It does not wait. */
+/* This member's share of packing op(b) into panels.floats. It does not wait. */
 void compute_pack(const Compute *on, Matrix b, bool transpose, Panels panels);
+
+/* The whole of c = a b, from what compute_pack() left. */
+void compute_multiply_packed(const Compute *on, Matrix a, Panels panels, Matrix c, Product how);

@@ -21,6 +21,9 @@ typedef struct {
 /* A product in bytes has its depth padded to a multiple of the first, and no greater than the second. */
 enum { BYTE_RUN = 32, MOST_BYTE_DEPTH = 32768 };
 
+/* A product in 16-bit integers works on blocks of this many rows and this depth, in a room of this many floats. */
+enum { SHORT_ROWS = 320, SHORT_DEPTH = 320, SHORT_ROOM = 72 << 10 };
+
 /* The score of what must not happen. It is finite, so that sums of it compare as they should. */
 #define IMPOSSIBLE (-1e30f)
 
@@ -48,7 +51,7 @@ typedef struct {
 typedef struct {
     const char *name;
     int panel_width;
-    bool bytes_are_faster;
+    bool bytes_are_faster, shorts_are_faster;
 
     /* Products. The depth is summed in order, whatever the blocking. */
     void (*multiply)(Matrix a, Matrix b, Matrix c, Product how);
@@ -56,6 +59,10 @@ typedef struct {
     void (*multiply_packed)(Matrix a, const float *panels, Matrix c, Product how);
     void (*pack_bytes)(Matrix b, Panels panels);
     void (*multiply_bytes)(Matrix a, Panels panels, Matrix c, Product how);
+
+    /* The same in 16-bit integers, for a depth of 2 or more. `packed` stands for b unless it is NULL. */
+    void (*pack_shorts)(Matrix b, bool transpose, float *panels, float *room);
+    void (*multiply_shorts)(Matrix a, Matrix b, const float *packed, Matrix c, Product how, float *room);
 
     /* Moving rows. `rows` has `per_row` entries for each row of `x`, and NO_ROW is passed over. */
     void (*fill)(Matrix x, float value);

@@ -40,6 +40,7 @@ const Field SETTING_FIELDS[] = {
     SETTING(weight_decay, "weight-decay", "X", FIELD_REAL, 0, 10, "decoupled weight decay"),
     SETTING(clip, "clip", "X", FIELD_REAL, 0, 1e9, "largest gradient norm; 0 for no limit"),
     SETTING(average, "average", "X", FIELD_REAL, 0, 1, "span of the weights' moving average, as a share of the run; 0 for none"),
+    SETTING(mixed_precision, "mixed-precision", "on|off", FIELD_SWITCH, 0, 0, "train with products in 16 bits, where the processor is faster at them"),
 };
 
 static const Settings PRESETS[] = {
@@ -50,7 +51,7 @@ static const Settings PRESETS[] = {
         .crf = true, .min_count = BY_CORPUS, .tune_count = 5,
         .dropout = 0.4f, .input_dropout = 0.25f, .word_dropout = 0.05f, .context_dropout = 0.1f, .join = 0.15f,
         .optimiser = OPTIMISER_ADAMW, .rate = 0.006f, .warmup = 0.03f, .momentum = 0.9f,
-        .weight_decay = 0.03f, .clip = 5, .average = 0.1f,
+        .weight_decay = 0.03f, .clip = 5, .average = 0.1f, .mixed_precision = true,
     },
     [PRESET_PAPER] = {
         .preset = PRESET_PAPER, .epochs = 30, .batch = 10, .seed = 1,
@@ -58,7 +59,7 @@ static const Settings PRESETS[] = {
         .word_embedding = 100, .word_hidden = 150, .word_layers = 1,
         .crf = true, .lm_weight = 1, .min_count = 5, .tune_count = 1,
         .dropout = 0.5f, .input_dropout = 0.5f, .char_dropout = 0.5f,
-        .optimiser = OPTIMISER_SGD, .rate = 0.015f, .momentum = 0.9f, .clip = 5,
+        .optimiser = OPTIMISER_SGD, .rate = 0.015f, .momentum = 0.9f, .clip = 5, .mixed_precision = true,
     },
 };
 /* clang-format on */

@@ -28,7 +28,7 @@ void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y) 
     if (layer->panels.bytes)
         on->kernels->multiply_bytes(x, layer->panels, y, how);
     else if (layer->panels.floats)
-        on->kernels->multiply_packed(x, layer->panels.floats, y, how);
+        compute_multiply_packed(on, x, layer->panels, y, how);
     else
         compute_multiply(on, x, layer->weight->value, y, how);
     compute_wait(on);

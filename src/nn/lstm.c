@@ -105,7 +105,7 @@ static void strip_backward(const Strand *strand, Range ranks) {
         kernels->gather_add(strand->y, own->output_rows + row, 1, d_hidden);
         kernels->lstm_cell_backward(gates, matrix_rows(own->cell_before, row, count), d_hidden, d_cell);
         if (step > 0)
-            kernels->multiply_packed(gates, own->transposed.floats, d_hidden, (Product){0});
+            compute_multiply_packed(&strand->solo, gates, own->transposed, d_hidden, (Product){0});
     }
 }
 
@@ -126,7 +126,7 @@ static void run_strips(const Compute *on, const LstmTape *tape, Matrix projectio
     for (Direction direction = 0; direction < DIRECTIONS; direction++) {
         if (!compute_half(on, (int)direction, &half))
             continue;
-        Strand strand = {compute_solo(on->kernels),       tape,
+        Strand strand = {compute_alone(on),       tape,
                          &tape->directions[direction],    on->team.rank * STRIP_SEQUENCES,
                          half_of(projections, direction), half_of(y, direction)};
         Range mine = my_ranks(&half, &tape->packing);

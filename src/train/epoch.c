@@ -10,6 +10,7 @@ typedef struct {
     uint64_t key;
     size_t tokens_before; /* of the run, before this step */
     char stage[48];
+    Matrix rooms; /* a row for each member, in mixed precision */
 
     /* The step that the leader has planned. */
     Status status;
@@ -82,7 +83,8 @@ static void work(const Team *team, void *context) {
     Epoch *epoch = context;
     const Run *run = epoch->run;
     uint64_t mode = subnormals_flush();
-    run_steps(&(Compute){run->kernels, *team}, epoch,
+    Compute on = {run->kernels, *team, matrix_rows(epoch->rooms, team->rank, 1).data};
+    run_steps(&on, epoch,
               share_of_run(run, run->model->epoch_count * run->batches.tokens));
     subnormals_restore(mode);
 }
@@ -103,7 +105,13 @@ Status run_epoch(Run *run, tagline_epoch *result) {
                    .tokens_before = run->model->epoch_count * run->batches.tokens};
     snprintf(epoch.stage, sizeof epoch.stage, "epoch %d/%d", result->number, result->count);
     batches_shuffle(&run->batches, settings, random_at(epoch.key, 0));
-    team_run(team_size_for(run->job->threads), work, &epoch);
+    int threads = team_size_for(run->job->threads);
+    Arena lasting = {0};
+    if (settings->mixed_precision && run->kernels->shorts_are_faster)
+        epoch.rooms = matrix_new(&lasting, threads, SHORT_ROOM);
+    if ((epoch.status = arena_status(&lasting)) == TAGLINE_OK)
+        team_run(threads, work, &epoch);
+    arena_free(&lasting);
     word_index_free(&epoch.index);
     arena_free(&epoch.scratch);
     TRY(epoch.status);

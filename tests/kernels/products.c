@@ -99,6 +99,66 @@ static void products_in_floats(void) {
     for_each_shape(check_floats);
 }
 
+static double length_of(Matrix m) {
+    double squares = 0;
+    FOR_ELEMENTS (r, c, m)
+        squares += (double)AT(m, r, c) * AT(m, r, c);
+    return sqrt(squares);
+}
+
+/* In any layout, each element is near the true one for the lengths of its row and its column, and is what
+ * they give alone. */
+static void check_shorts_of(Matrix a, Matrix b, Start start, int layout) {
+    Matrix first, c;
+    Product how = start_product(start, (Shape){a.rows, b.columns, b.rows}, &first, &c);
+    how.transpose_a = layout & 1;
+    how.transpose_b = layout & 2;
+    Matrix left = how.transpose_a ? transpose_of(a) : a, right = how.transpose_b ? transpose_of(b) : b;
+    float *room = blank_matrix(1, SHORT_ROOM).data;
+    float *packed = layout & 4 ? blank_matrix(1, b.rows * round_up(b.columns, kernels->panel_width)).data : NULL;
+    if (packed)
+        kernels->pack_shorts(right, how.transpose_b, packed, room);
+    kernels->multiply_shorts(left, right, packed, c, how, room);
+    FOR_ELEMENTS (r, j, c) {
+        double sum = 0, reach = length_of(matrix_rows(a, r, 1)) * length_of(matrix_columns(b, j, 1));
+        for (int k = 0; k < b.rows; k++)
+            sum += (double)AT(a, r, k) * AT(b, k, j);
+        NEAR(AT(c, r, j), AT(first, r, j) + sum, 6e-4 * reach + 2e-7 * fabsf(AT(first, r, j)));
+    }
+    int row = any_below(c.rows), column = any_below(c.columns);
+    Matrix alone = copy_of(matrix_columns(matrix_rows(first, row, 1), column, 1));
+    kernels->multiply_shorts(how.transpose_a ? matrix_columns(left, row, 1) : matrix_rows(left, row, 1),
+                             how.transpose_b ? matrix_rows(right, column, 1) : matrix_columns(right, column, 1), NULL, alone,
+                             (Product){how.transpose_a, how.transpose_b, .accumulate = true}, room);
+    SAME(AT(alone, 0, 0), AT(c, row, column));
+}
+
+static void check_shorts(Shape shape) {
+    Start start = (Start)any_below(STARTS);
+    int layout = any_below(8), depth = MAX(2, shape.depth);
+    begin_case("%d x %d, depth %d, start %d, layout %d", shape.rows, shape.columns, depth, start, layout);
+    check_shorts_of(random_matrix(shape.rows, depth, 1), random_matrix(depth, shape.columns, 1), start, layout);
+}
+
+static void products_in_shorts(void) {
+    for_each_shape(check_shorts);
+    for (int i = 0; i < 24; i++) {
+        check_shorts((Shape){SHORT_ROWS + i % 3 - 1, 2, i % 8 ? 3 : SHORT_DEPTH});
+        check_shorts((Shape){2, kernels->panel_width + 1, SHORT_DEPTH + i % 3 - 1});
+    }
+}
+
+/* Parallel vectors give the largest sums, and a lone number the largest short. */
+static void shorts_do_not_overflow(void) {
+    for (int layout = 0; layout < 8; layout++) {
+        begin_case("layout %d", layout);
+        Matrix a = blank_matrix(6, SHORT_DEPTH);
+        FOR_ELEMENTS (r, k, a)
+            AT(a, r, k) = (float[]){1, -1e4f, k == 7 ? 3 : 0, k == 7 ? -3 : 0, 1e-9f, 0}[r];
+        check_shorts_of(a, transpose_of(a), FROM_ZERO, layout);
+    }
+}
+
 static int byte_at(Panels panels, int depth, int k, int column) {
     int width = kernels->panel_width;
     return panels
@@ -204,4 +264,4 @@ static void bytes_do_not_overflow(void) {
 }
 
 const Test PRODUCT_TESTS[] = {
-    TEST(products_in_floats), TEST(products_in_bytes), TEST(bytes_do_not_overflow), {0}};
+    TEST(products_in_floats), TEST(products_in_shorts), TEST(shorts_do_not_overflow), TEST(products_in_bytes), TEST(bytes_do_not_overflow), {0}};

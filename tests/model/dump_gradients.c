@@ -42,7 +42,7 @@ static Status differentiate(Job *job, Loss *loss) {
     TRY(kernels_choose(&planner.kernels));
     TRY(build_batch(job, &batch));
     TRY(loss_plan(network, &planner, &batch, &tape));
-    *loss = loss_compute(&(Compute){planner.kernels, SOLO}, network, &tape);
+    *loss = loss_compute(&(Compute){.kernels = planner.kernels, .team = SOLO}, network, &tape);
     return TAGLINE_OK;
 }
 

@@ -31,14 +31,14 @@ static TinyRun *run_on_made_up_text(int sentences, uint64_t variety, const char 
 
 static void differentiate(const Team *team, void *context) {
     TinyRun *tiny = context;
-    loss_compute(&(Compute){tiny->run.kernels, *team}, &tiny->run.model->network, &tiny->tape);
+    loss_compute(&(Compute){.kernels = tiny->run.kernels, .team = *team}, &tiny->run.model->network, &tiny->tape);
 }
 
 static void take_a_step(const Team *team, void *context) {
     const Run *run = &((TinyRun *)context)->run;
     differentiate(team, context);
-    optimiser_step(&(Compute){run->kernels, *team}, &run->optimiser, 0.5);
-    optimiser_average(&(Compute){run->kernels, *team}, &run->optimiser, 0.4, 0.5);
+    optimiser_step(&(Compute){.kernels = run->kernels, .team = *team}, &run->optimiser, 0.5);
+    optimiser_average(&(Compute){.kernels = run->kernels, .team = *team}, &run->optimiser, 0.4, 0.5);
 }
 
 static uint64_t hash_of(const TinyRun *tiny, const float *numbers) {

@@ -66,13 +66,16 @@ INLINE void tile(int rows, int row, int depth, Strided a, const float *panel, Ma
     }
 }
 
-/* While the tiles run, `next` is fetched a few lines at a time, so that its turn finds it in the cache. */
+/* While the tiles of `rows` rows run, `next` is fetched a few lines at a time, so that its turn finds it in the cache. */
+INLINE void fetch_some(Matrix next, int rows, int *fetched) {
+    for (int end = MIN(*fetched + next.rows * TILE_ROWS / rows + 1, next.rows); *fetched < end; ++*fetched)
+        for (int at = 0; at < next.columns; at += LINE_FLOATS)
+            __builtin_prefetch(matrix_row(next, *fetched) + at, 0, 2);
+}
+
 static void multiply_panel(int depth, Strided a, const float *panel, Matrix start, Matrix c, Matrix next) {
-    int fetched = 0, per_tile = next.rows * TILE_ROWS / c.rows + 1;
-    for (int row = 0, rows; row < c.rows; row += rows) {
-        for (int end = MIN(fetched + per_tile, next.rows); fetched < end; fetched++)
-            for (int at = 0; at < next.columns; at += LINE_FLOATS)
-                __builtin_prefetch(matrix_row(next, fetched) + at, 0, 2);
+    for (int row = 0, rows, fetched = 0; row < c.rows; row += rows) {
+        fetch_some(next, c.rows, &fetched);
         rows = even_piece(c.rows - row, TILE_ROWS);
         WITH_CONSTANT_ROWS(rows, tile, row, depth, a, panel, start, c);
     }

@@ -2,6 +2,7 @@
 #include "kernels/isa/byte_product.h"
 #include "kernels/isa/chain.h"
 #include "kernels/isa/gates.h"
+#include "kernels/isa/short_product.h"
 #include "kernels/isa/update.h"
 
 #ifndef ISA
@@ -19,11 +20,16 @@ const Kernels TABLE_OF(ISA) = {
 #if defined(ISA_AVX2) || defined(ISA_AVX512) || (defined(ISA_NEON) && defined(ISA_DOT))
     .bytes_are_faster = true,
 #endif
+#if defined(ISA_AVX2) || (defined(ISA_AVX512) && defined(ISA_DOT))
+    .shorts_are_faster = true,
+#endif
     .multiply = multiply,
     .pack = pack,
     .multiply_packed = multiply_packed,
     .pack_bytes = pack_bytes,
     .multiply_bytes = multiply_bytes,
+    .pack_shorts = pack_shorts,
+    .multiply_shorts = multiply_shorts,
     .fill = fill,
     .copy = copy,
     .add = add,

@@ -2,7 +2,8 @@
  *
  * Vec and Ints have LANES lanes and the usual operators. `_part` moves only the first `count` lanes.
  * dots_add(sums, a, b) multiplies each lane's four bytes of `a` (0 to 127) by those of `b` (signed), and adds
- * them to `sums`. Without a dot instruction it keeps two 16-bit sums a lane, which dots_widen() joins. */
+ * them to `sums`. Without a dot instruction it keeps two 16-bit sums a lane, which dots_widen() joins.
+ * pairs_add(sums, a, b) does the same for two signed 16-bit numbers a lane. */
 #pragma once
 
 #include <stdint.h>
@@ -64,7 +65,9 @@ INLINE float lanes_max(Vec v) { return _mm512_reduce_max_ps(v); }
 INLINE void store_bytes(uint8_t *to, Ints v) { _mm_storeu_si128((void *)to, _mm512_cvtepi32_epi8((__m512i)v)); }
 #ifdef ISA_DOT
 INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return (Ints)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)a, (__m512i)b); }
+INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return (Ints)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b); }
 #else
+INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return sums + (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
 INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return (Ints)_mm512_add_epi16((__m512i)sums, _mm512_maddubs_epi16((__m512i)a, (__m512i)b)); }
 INLINE Ints dots_widen(Ints sums) { return (Ints)_mm512_madd_epi16((__m512i)sums, _mm512_set1_epi16(1)); }
 #endif
@@ -89,8 +92,10 @@ INLINE void store_bytes(uint8_t *to, Ints v) {
 }
 INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return (Ints)_mm256_add_epi16((__m256i)sums, _mm256_maddubs_epi16((__m256i)a, (__m256i)b)); }
 INLINE Ints dots_widen(Ints sums) { return (Ints)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1)); }
+INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return sums + (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 
 #else /* four lanes, without masks */
+INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return sums + ((Ints)((Bits)a << 16) >> 16) * ((Ints)((Bits)b << 16) >> 16) + (a >> 16) * (b >> 16); }
 INLINE Vec load_part(const float *from, int count) { return (Vec){count > 0 ? from[0] : 0, count > 1 ? from[1] : 0, count > 2 ? from[2] : 0, 0}; }
 INLINE void store_part(float *to, Vec v, int count) { for (int i = 0; i < LANES; i++) if (i < count) to[i] = v[i]; }
 INLINE void store_bytes(uint8_t *to, Ints v) { for (int i = 0; i < LANES; i++) to[i] = (uint8_t)v[i]; }

@@ -49,3 +49,7 @@ static inline __m128i _mm512_cvtepi32_epi8(__m512i v) {
     return _mm_loadu_si128((const void *)bytes);
 }
 #endif
+
+#ifndef _mm512_dpwssd_epi32
+#define _mm512_dpwssd_epi32(sums, a, b) _mm512_add_epi32(sums, _mm512_madd_epi16(a, b))
+#endif
