@@ -28,6 +28,7 @@ static const Field OPTION_FIELDS[] = {
     /* train */
     STRING(dev, "dev", "FILE|none", TAGLINE_TRAIN, "labelled data that chooses the best epoch (a tenth of the documents)"),
     STRING(vectors, "vectors", "FILE", TAGLINE_TRAIN, "pretrained word vectors: GloVe, fastText or word2vec"),
+    STRING(unlabelled, "unlabelled", "FILE", TAGLINE_TRAIN, "plain text, from which the language models learn too"),
     STRING(log, "log", "FILE", TAGLINE_TRAIN, "write a line of JSON for each epoch"),
     FLAG(resume, "resume", TAGLINE_TRAIN, "go on from the checkpoint of an interrupted run"),
     STRING(init, "init", "MODEL", TAGLINE_TRAIN, "start from this model's weights and settings"),

@@ -17,7 +17,7 @@ struct tagline_options {
     bool json;
 
     /* train */
-    const char *dev, *vectors, *log, *init;
+    const char *dev, *unlabelled, *vectors, *log, *init;
     bool resume;
 
     /* tag and convert */

@@ -24,6 +24,9 @@ enum { BYTE_RUN = 32, MOST_BYTE_DEPTH = 32768 };
 /* A product in 16-bit integers works on blocks of this many rows and this depth, in a room of this many floats. */
 enum { SHORT_ROWS = 320, SHORT_DEPTH = 320, SHORT_ROOM = 72 << 10 };
 
+/* A wild reading must not drown the others of its step. */
+enum { MOST_DEVIATIONS = 10 };
+
 /* The score of what must not happen. It is finite, so that sums of it compare as they should. */
 #define IMPOSSIBLE (-1e30f)
 
@@ -74,6 +77,9 @@ typedef struct {
     void (*scatter)(Matrix x, const int32_t *rows, Matrix table);
     void (*scatter_add)(Matrix x, const int32_t *rows, int per_row, Matrix table);
 
+    /* y[r] = (x[r] - statistics[0]) * statistics[1], kept within MOST_DEVIATIONS of zero. */
+    void (*standardise)(const float *const *x, Matrix statistics, Matrix y);
+
     /* y = x * mask / (1 - rate), where the mask depends on `key`, first_row + row, and the column. */
     void (*dropout)(Matrix x, Matrix y, float rate, uint64_t key, int first_row);
 
@@ -89,10 +95,14 @@ typedef struct {
     /* losses[r] = -log softmax(logits[r])[targets[r]]. The logits become scale * its gradient. */
     void (*cross_entropy)(Matrix logits, const int32_t *targets, float scale, float *losses);
 
+    /* losses[r] = the mean of (x[r] - table[rows[r]])^2, or 0 for NO_ROW. x becomes scale * its gradient. */
+    void (*squared_error)(Matrix x, Matrix table, const int32_t *rows, float scale, float *losses);
+
     /* The CRF. Emissions are one sentence's [tokens, tags]. */
     void (*chain_prepare)(Matrix transitions, const bool *allowed, Chain chain);
     void (*viterbi)(const Chain *chain, Matrix emissions, Matrix best);
     void (*trace_back)(const Chain *chain, Matrix best, int32_t next, int32_t *path);
+    double (*forward)(const Chain *chain, Matrix emissions, Lattice lattice); /* from lattice.before[0] */
     double (*forward_backward)(const Chain *chain, Matrix emissions, Lattice lattice);
     float (*path_loss)(const Chain *chain, Matrix emissions, const int32_t *path, float scale,
                        Lattice lattice);

@@ -60,16 +60,47 @@ static int find_groups(WordIndex *index, const Excerpt *excerpts, int count, con
     return group_count;
 }
 
+static Groups group_words(WordIndex *index, const Excerpt *excerpts, const Batch *batch, const int32_t *ids, Arena *arena) {
+    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens), *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
+    if (arena->failed)
+        return (Groups){0};
+    Groups found = {members, groups, .count = find_groups(index, excerpts, batch->sentences.count, ids, groups)};
+    for (int t = 0; t < batch->tokens; t++)
+        if (groups[t] != NO_ROW) {
+            members[found.members] = t;
+            groups[found.members++] = groups[t];
+        }
+    return found;
+}
+
+static Groups group_blocks(const Excerpt *excerpts, const Batch *batch, Arena *arena) {
+    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens), *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
+    Groups found = {members, groups, 0, 0};
+    for (int i = 0; !arena->failed && i < batch->sentences.count; i++) {
+        found.count += excerpts[i].starts_block || excerpts[i].is_cut_off || i == 0 ? (excerpts[i].starts_block || i == 0) : 0;
+        for (int t = 0; !excerpts[i].is_cut_off && t < excerpts[i].count; t++) {
+            members[found.members] = batch->sentences.starts[i] + t;
+            groups[found.members++] = found.count - 1;
+        }
+    }
+    return found;
+}
+
+static const Features **list_features(const Excerpt *excerpts, const Batch *batch, Arena *arena) {
+    const Features **features = ARENA_ARRAY(arena, const Features *, (size_t)batch->tokens);
+    for (int i = 0; features && i < batch->sentences.count; i++)
+        for (int t = 0; t < excerpts[i].count; t++)
+            features[batch->sentences.starts[i] + t] = excerpts[i].tokens[t].features;
+    return features;
+}
+
 Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *excerpts, int count,
                    Arena *arena, Batch *batch) {
-    int tokens = 0, known = string_table_count(&index->spellings);
+    int tokens = 0, labelled = 0, known = string_table_count(&index->spellings);
     for (int i = 0; i < count; i++)
         tokens += excerpts[i].count;
-    int32_t *starts = ARENA_ZEROS(arena, int32_t, (size_t)count + 1),
-            *ids = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
-    int32_t *gold = ARENA_ARRAY(arena, int32_t, (size_t)tokens),
-            *groups = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
-    int32_t *members = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
+    int32_t *starts = ARENA_ZEROS(arena, int32_t, (size_t)count + 1);
+    int32_t *ids = ARENA_ARRAY(arena, int32_t, (size_t)tokens), *gold = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
     Word *words = ARENA_ARRAY(arena, Word, (size_t)tokens);
     TRY(arena_status(arena));
 
@@ -78,12 +109,11 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
         for (int t = 0; t < excerpts[i].count; t++)
             TRY(index_word(index, excerpts[i].tokens[t].word, &ids[starts[i] + t]));
         if (excerpts[i].gold)
-            memcpy(gold + starts[i], excerpts[i].gold, (size_t)excerpts[i].count * sizeof *gold);
+            memcpy(gold + starts[labelled++], excerpts[i].gold, (size_t)excerpts[i].count * sizeof *gold);
     }
     TRY(buffer_status(&index->scratch));
 
-    *batch = (Batch){
-        .sentences = {starts, count}, .tokens = tokens, .gold = gold, .words = words, .word_count = tokens};
+    *batch = (Batch){.sentences = {starts, count}, .tokens = tokens, .labelled = {starts, labelled}, .gold = gold, .words = words, .word_count = tokens};
     if (settings_share_words(settings)) {
         batch->first_word = known;
         batch->word_count = string_table_count(&index->spellings) - known;
@@ -91,14 +121,11 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
     }
     for (int i = 0; i < batch->word_count; i++)
         words[i] = word_at(index, batch->word_rows ? known + i : ids[i]);
-    if (settings->context) {
-        Groups *found = &batch->groups;
-        *found = (Groups){members, groups, .count = find_groups(index, excerpts, count, ids, groups)};
-        for (int t = 0; t < tokens; t++)
-            if (groups[t] != NO_ROW) {
-                members[found->members] = t;
-                groups[found->members++] = groups[t];
-            }
-    }
-    return TAGLINE_OK;
+    if (settings->feature_embedding)
+        batch->features = list_features(excerpts, batch, arena);
+    if (settings->context)
+        batch->groups = group_words(index, excerpts, batch, ids, arena);
+    if (settings->topic)
+        batch->blocks = group_blocks(excerpts, batch, arena);
+    return arena_status(arena);
 }

@@ -10,7 +10,7 @@
 /* A sentence, or a piece of a long one. */
 typedef struct {
     const Token *tokens;
-    const int32_t *gold; /* [count] tag ids, in training */
+    const int32_t *gold; /* [count] tag ids, or NULL; those that have them come first in a batch */
     int count;
     bool starts_block;
     bool is_cut_off; /* neither gives nor takes document context */
@@ -35,7 +35,9 @@ void word_index_free(WordIndex *index);
 typedef struct {
     Sentences sentences;
     int tokens;
-    const int32_t *gold; /* [tokens], in training */
+    const Features **features; /* [tokens], if the network reads any */
+    Sentences labelled;        /* the first few, in training */
+    const int32_t *gold;       /* [their tokens] */
 
     /* The words to encode: the spellings that are new to the index if the settings share words, else every
      * token. They give rows first_word .. of the projections, and word_rows[token] picks among all rows. */
@@ -44,7 +46,13 @@ typedef struct {
     const int32_t *word_rows; /* NULL where each token has its own */
 
     Groups groups; /* tokens of one block with the same folded word */
+    Groups blocks;
 } Batch;
+
+/* For a batch that was built on an empty index. */
+static inline Word batch_word(const Batch *batch, int token) {
+    return batch->words[batch->word_rows ? batch->word_rows[token] : token];
+}
 
 /* The batch lasts until the arena or the index changes. */
 Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *excerpts, int count,

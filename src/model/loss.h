@@ -1,30 +1,24 @@
 /* The joint loss of a batch, and its gradient by every parameter:
  *     tagging + weight * (forward_lm + backward_lm),  or  exp(-s1) tagging + s1 + exp(-s2) lm + s2.
- * The tagging loss is a mean per sentence, and each language model's a mean per prediction. */
+ * The tagging loss is a mean per labelled sentence, and each language model's a mean per prediction. */
 #pragma once
 
 #include "model/network.h"
 
 typedef struct {
-    HighwayTape highway;
-    Matrix hidden, logits, d_hidden;
-    int32_t *targets; /* [tokens] */
-    float *losses;    /* [tokens] */
-} LanguageModelTape;
-
-typedef struct {
     Pass pass;
     CrfTape crf;
-    LanguageModelTape language_models[DIRECTIONS];
+    LanguageTape language_models[MOST_LANGUAGE_MODELS];
     float *tagging_losses; /* by sentence, or by token without the CRF */
-    Matrix d_states, d_features;
+    Matrix d_states, d_embedded; /* the same, without word LSTMs */
 } LossTape;
 
 typedef struct {
     double tagging, language, joint;
+    double next_word; /* the mean of the language models that predict words */
 } Loss;
 
-enum { MOST_LOOKUPS = 3 };
+enum { MOST_LOOKUPS = 4 };
 
 /* `planner` learns, and the batch was built on an empty index. */
 Status loss_plan(const Network *network, Planner *planner, const Batch *batch, LossTape *tape);

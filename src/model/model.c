@@ -40,6 +40,8 @@ static void list_tensors(const Model *model, TensorList *list) {
     tensor_list_add_strings(list, "vectors", &vectors->words);
     tensor_list_add(list, "vectors.values", TENSOR_I8, count, vectors->width, vectors->values.data);
     tensor_list_add(list, "vectors.scales", TENSOR_F32, count, 1, vectors->scales.data);
+    if (model->features.number_count)
+        tensor_list_add(list, "numbers.statistics", TENSOR_F32, 2, model->features.number_count, model->vocabulary.statistics.data);
 }
 
 Status model_write(const Model *model, Output *output) {
@@ -100,12 +102,23 @@ static Status read_vocabulary(Model *model) {
     return TAGLINE_OK;
 }
 
+static Status read_statistics(Model *model) {
+    size_t count = (size_t)model->features.number_count;
+    Tensor tensor;
+    TRY(tensor_file_get(model->file, "numbers.statistics", TENSOR_F32, 2, (int64_t)count, &tensor));
+    model->vocabulary.statistics = buffer_borrow((Slice){tensor.data, 2 * count * sizeof(float)});
+    for (size_t i = 0; i < 2 * count; i++)
+        if (!isfinite(((const float *)tensor.data)[i]))
+            return fail_damaged(model, "statistics are");
+    return TAGLINE_OK;
+}
+
 static Status read_network(Model *model) {
     Settings settings;
     if (settings_from_json(json_object_get(tensor_file_about(model->file), "settings"), &settings) !=
         TAGLINE_OK)
         return fail_damaged(model, "settings are");
-    TRY(network_define(&model->network, &model->parameters, &settings, &model->vocabulary, &model->tags,
+    TRY(network_define(&model->network, &model->parameters, &settings, &model->vocabulary, &model->features, &model->tags,
                        &model->arena));
     for (int i = 0; i < model->parameters.count; i++) {
         Parameter *parameter = &model->parameters.items[i];
@@ -122,6 +135,8 @@ static Status read_model(Model *model) {
     TRY(read_tags(model));
     TRY(tensor_file_get_strings(model->file, "tokeniser", &model->tokeniser.rules));
     TRY(read_vocabulary(model));
+    if (model->features.number_count)
+        TRY(read_statistics(model));
     TRY(read_network(model));
     model->label_field = json_string_value(json_object_get(about, "label_field"));
     model->training = size_from_json(json_object_get(about, "training"));

@@ -12,42 +12,47 @@ static const bool *list_allowed(const TagSet *tags, Arena *arena) {
     return allowed;
 }
 
-static void define_language_models(Network *network, Parameters *table) {
-    static const char *const NAMES[DIRECTIONS] = {"forward_lm", "backward_lm"};
+static void define_language_models(Network *network, Parameters *table, const FeatureSet *features) {
     const Settings *settings = &network->settings;
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        LanguageModel *model = &network->language_models[direction];
-        highway_define(&model->highway, table, NAMES[direction], settings->char_hidden,
-                       settings->highway_layers);
-        model->output = linear_define(table, NAMES[direction], settings->char_hidden,
-                                      vocabulary_rows(network->vocabulary, TABLE_TARGETS), 1, true);
-    }
-    if (settings->lm_weight == LM_WEIGHT_LEARNED)
+    int outputs[PREDICTION_COUNT] = {
+        [PREDICTS_WORDS] = features->lacks_words ? 0 : vocabulary_rows(network->vocabulary, TABLE_TARGETS),
+        [PREDICTS_NUMBERS] = settings->word_layers ? features->number_count : 0};
+    for (Prediction predicts = 0; predicts < PREDICTION_COUNT; predicts++)
+        for (int direction = 0; outputs[predicts] && direction < settings_directions(settings); direction++) {
+            LanguageModel *model = &network->language_models[network->language_model_count++];
+            *model = (LanguageModel){predicts, (Direction)direction, .reads_chars = predicts == PREDICTS_WORDS && settings_read_sentences(settings)};
+            language_define(model, table, settings, outputs[predicts]);
+        }
+    if (settings->lm_weight == LM_WEIGHT_LEARNED && network->language_model_count)
         network->balance = parameters_add(table, "loss", "balance", 1, 2);
 }
 
 Status network_define(Network *network, Parameters *table, const Settings *settings,
-                      const Vocabulary *vocabulary, const TagSet *tags, Arena *arena) {
-    int size = tagset_size(tags), width = 2 * settings->word_hidden;
-    *network = (Network){.settings = *settings,
+                      const Vocabulary *vocabulary, const FeatureSet *features, const TagSet *tags, Arena *arena) {
+    int size = tagset_size(tags);
+    *network = (Network){.settings = settings_suited(*settings, features),
                          .vocabulary = vocabulary,
                          .crf = {.allowed = list_allowed(tags, arena),
                                  .tags = size,
                                  .is_free = !settings->crf && tags->scheme == SCHEME_PLAIN}};
-    embedder_define(&network->embedder, table, settings, vocabulary);
+    settings = &network->settings;
+    embedder_define(&network->embedder, table, settings, vocabulary, features);
+    int width = embedder_width(&network->embedder);
     for (int i = 0; i < settings->word_layers; i++) {
         char name[PARAMETER_NAME_CAPACITY];
         snprintf(name, sizeof name, "lstm.%d", i);
-        lstm_define(&network->layers[i], table, name, i ? width : embedder_width(&network->embedder),
-                    settings->word_hidden);
+        lstm_define(&network->layers[i], table, name, width, settings->word_hidden, settings_directions(settings));
+        width = lstm_outputs(&network->layers[i]);
     }
     network->emissions = linear_define(table, "emissions", width, size, 1, true);
     if (settings->context)
-        context_define(&network->context, table, width, settings->context, size);
+        context_define(&network->context, table, "context", width, settings->context, size);
+    if (settings->topic)
+        context_define(&network->topic, table, "topic", width, settings->topic, size);
     if (settings->crf)
         network->crf.transitions = parameters_add(table, "crf", "transitions", size + 1, size + 1);
     if (settings_have_lm(settings))
-        define_language_models(network, table);
+        define_language_models(network, table, features);
     return arena_status(arena);
 }
 
@@ -57,48 +62,58 @@ void network_pack(Network *network, const Packer *packer) {
         lstm_pack(&network->layers[i], packer);
     linear_pack(&network->emissions, packer);
     context_pack(&network->context, packer);
+    context_pack(&network->topic, packer);
 }
 
 Matrix network_new_projections(const Network *network, Arena *arena, int words) {
-    return matrix_new(arena, words, linear_outputs(&network->layers[0].projection));
+    return matrix_new(arena, words, 4 * lstm_outputs(&network->layers[0]));
+}
+
+Matrix network_new_carried(const Network *network, Arena *arena) {
+    return matrix_new(arena, 2 * network->settings.word_layers, network->settings.word_hidden);
 }
 
 void network_plan(const Network *network, Planner *planner, const Batch *batch, Matrix projections,
-                  Pass *pass) {
+                  Matrix carried, Pass *pass) {
     const Settings *settings = &network->settings;
     pass->batch = *batch;
-    if (batch->word_count)
+    if (batch->word_count) {
         embedder_plan(&network->embedder, planner, settings, network->vocabulary, batch, &pass->embedder);
+        pass->states = pass->embedder.y;
+    }
     Packing packing = packing_new(planner->arena, batch->sentences.starts, batch->sentences.count);
     for (int i = 0; i < settings->word_layers; i++) {
+        LstmWiring wiring = {.inputs = i ? NULL : batch->word_rows, .carried = matrix_rows(carried, 2 * i, 2)};
         pass->layers[i].projections =
             i ? network_new_projections(network, planner->arena, batch->tokens) : projections;
-        pass->layers[i].states = matrix_new(planner->arena, batch->tokens, 2 * settings->word_hidden);
+        pass->states = pass->layers[i].states = matrix_new(planner->arena, batch->tokens, lstm_outputs(&network->layers[i]));
         pass->layers[i].dropout = dropout_plan(planner, settings->dropout);
-        lstm_plan(&network->layers[i], planner, &packing, (LstmWiring){.inputs = i ? NULL : batch->word_rows},
-                  &pass->layers[i].lstm);
+        lstm_plan(&network->layers[i], planner, &packing, wiring, &pass->layers[i].lstm);
     }
     pass->emissions = matrix_new(planner->arena, batch->tokens, network->crf.tags);
     if (settings->context)
         context_plan(&network->context, planner, batch->groups, &pass->context);
+    if (settings->topic)
+        context_plan(&network->topic, planner, batch->blocks, &pass->topic);
 }
 
 void network_forward(const Compute *on, const Network *network, const Pass *pass) {
-    if (pass->batch.word_count) {
+    const Batch *batch = &pass->batch;
+    if (batch->word_count)
         embedder_forward(on, &network->embedder, &pass->embedder);
-        linear_forward(
-            on, &network->layers[0].projection, pass->embedder.features,
-            matrix_rows(pass->layers[0].projections, pass->batch.first_word, pass->batch.word_count));
-    }
-    Matrix states = {0};
     for (int i = 0; i < network->settings.word_layers; i++) {
+        const Lstm *lstm = &network->layers[i];
+        Matrix projections = pass->layers[i].projections, states = pass->layers[i].states;
         if (i > 0)
-            linear_forward(on, &network->layers[i].projection, states, pass->layers[i].projections);
-        states = pass->layers[i].states;
-        lstm_forward(on, &network->layers[i], &pass->layers[i].lstm, pass->layers[i].projections, states);
+            linear_forward(on, &lstm->projection, pass->layers[i - 1].states, projections);
+        else if (batch->word_count)
+            linear_forward(on, &lstm->projection, pass->embedder.y, matrix_rows(projections, batch->first_word, batch->word_count));
+        lstm_forward(on, lstm, &pass->layers[i].lstm, projections, states);
         dropout_apply(on, pass->layers[i].dropout, states, states);
     }
-    linear_forward(on, &network->emissions, states, pass->emissions);
+    linear_forward(on, &network->emissions, pass->states, pass->emissions);
     if (network->settings.context)
-        context_forward(on, &network->context, &pass->context, states, pass->emissions);
+        context_forward(on, &network->context, &pass->context, pass->states, pass->emissions);
+    if (network->settings.topic)
+        context_forward(on, &network->topic, &pass->topic, pass->states, pass->emissions);
 }

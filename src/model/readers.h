@@ -17,7 +17,7 @@ typedef struct {
     Lookup chars;
     Matrix projections, d_chars;
     LstmTape lstm;
-    Matrix states; /* [words, 2 * units] */
+    Matrix states; /* [words, the units of each direction] */
 } ReadersTape;
 
 void readers_define(Readers *readers, Parameters *table, const Settings *settings,

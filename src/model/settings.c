@@ -7,7 +7,7 @@
 
 /* clang-format off */
 const Field SETTING_FIELDS[] = {
-    SETTING(preset, "preset", "fast|paper", FIELD_CHOICE, 0, 0, "the starting values of all other settings (fast)"),
+    SETTING(preset, "preset", "fast|paper|accurate", FIELD_CHOICE, 0, 0, "the starting values of all other settings (fast)"),
     SETTING(epochs, "epochs", "N", FIELD_INT, 1, 100000, "passes over the training data"),
     SETTING(batch, "batch", "N", FIELD_INT, 1, 100000, "sentences in a training step"),
     SETTING(seed, "seed", "N", FIELD_INT, 0, INT_MAX, "the source of all randomness"),
@@ -18,12 +18,18 @@ const Field SETTING_FIELDS[] = {
     SETTING(char_scope, "char-scope", "word|sentence", FIELD_CHOICE, 0, 0, "what a character reader reads at one go"),
     SETTING(word_embedding, "word-embedding", "N", FIELD_INT, 1, 4096, "width of a word's vector, without --vectors"),
     SETTING(affix_embedding, "affix-embedding", "N", FIELD_INT, 0, 1024, "width of a prefix's, suffix's or shape's vector; 0 for none"),
+    SETTING(feature_embedding, "feature-embedding", "N", FIELD_INT, 0, 4096, "width of the vector that a step's --features become"),
     SETTING(highway_layers, "highway-layers", "N", FIELD_INT, 0, 16, "layers in each highway stack"),
     SETTING(word_hidden, "word-hidden", "N", FIELD_INT, 1, 2048, "units in each direction of the word LSTM"),
-    SETTING(word_layers, "word-layers", "N", FIELD_INT, 1, 8, "layers of the word LSTM"),
+    SETTING(word_layers, "word-layers", "N", FIELD_INT, 0, 8, "layers of the word LSTM; 0 for none"),
     SETTING(context, "context", "N", FIELD_INT, 0, 1024, "width of the document context; 0 for none"),
+    SETTING(topic, "topic", "N", FIELD_INT, 0, 1024, "x"),
+    SETTING(causal, "causal", NULL, FIELD_SWITCH, 0, 0, "look only backwards, so that steps can be tagged as they come"),
     SETTING(crf, "crf", "on|off", FIELD_SWITCH, 0, 0, "score whole paths; off scores each token alone"),
     SETTING(lm_weight, "lm-weight", "X|learned", FIELD_REAL, 0, 1000, "weight of the language models' loss; 0 for none"),
+    SETTING(lm_words, "lm-words", "N", FIELD_INT, 0, 1000000, "the most words that the language models tell apart"),
+    SETTING(pretrain, "pretrain", "N", FIELD_INT, 0, 1000, "passes over the --unlabelled text before the first epoch"),
+    SETTING(unlabelled_share, "unlabelled-share", "X", FIELD_REAL, 0, 100, "--unlabelled tokens in a step, for each labelled one"),
     SETTING(min_count, "min-count", "N", FIELD_INT, 2, INT_MAX, "rarer words and characters are unknown"),
     SETTING(tune_count, "tune-count", "N", FIELD_INT, 1, INT_MAX, "rarer words keep their pretrained vector as it is"),
     SETTING(dropout, "dropout", "X", FIELD_REAL, 0, 0.95, "dropout after each word LSTM layer"),
@@ -32,6 +38,8 @@ const Field SETTING_FIELDS[] = {
     SETTING(word_dropout, "word-dropout", "X", FIELD_REAL, 0, 0.95, "share of words that are treated as unknown"),
     SETTING(context_dropout, "context-dropout", "X", FIELD_REAL, 0, 0.95, "share of sentences cut off from their document"),
     SETTING(join, "join", "X", FIELD_REAL, 0, 0.95, "share of a document's sentences that are learned run together"),
+    SETTING(upper, "upper", "X", FIELD_REAL, 0, 0.5, "share of sentences that are learned in capitals"),
+    SETTING(lower, "lower", "X", FIELD_REAL, 0, 0.5, "share of sentences that are learned in lower case"),
     SETTING(optimiser, "optimiser", "sgd|adamw", FIELD_CHOICE, 0, 0, "the update rule"),
     SETTING(rate, "rate", "X", FIELD_REAL, 1e-9, 1e9, "peak learning rate"),
     SETTING(schedule, "schedule", "cosine|inverse", FIELD_CHOICE, 0, 0, "how the rate falls"),
@@ -47,8 +55,9 @@ static const Settings PRESETS[] = {
     [PRESET_FAST] = {
         .preset = PRESET_FAST, .epochs = BY_CORPUS, .batch = BY_CORPUS, .seed = 1,
         .char_embedding = 24, .char_hidden = 32, .char_scope = CHARS_BY_WORD, .highway_layers = 1,
-        .word_embedding = 48, .affix_embedding = 32, .word_hidden = 64, .word_layers = 1, .context = 32,
-        .crf = true, .min_count = BY_CORPUS, .tune_count = 5,
+        .word_embedding = 48, .affix_embedding = 32, .feature_embedding = 128, .word_hidden = 64, .word_layers = 1, .context = 32,
+        .crf = true, .lm_words = 1000, .pretrain = 1, .unlabelled_share = 0.5f,
+        .min_count = BY_CORPUS, .tune_count = 5,
         .dropout = 0.4f, .input_dropout = 0.25f, .word_dropout = 0.05f, .context_dropout = 0.1f, .join = 0.15f,
         .optimiser = OPTIMISER_ADAMW, .rate = 0.006f, .warmup = 0.03f, .momentum = 0.9f,
         .weight_decay = 0.03f, .clip = 5, .average = 0.1f, .mixed_precision = true,
@@ -56,10 +65,21 @@ static const Settings PRESETS[] = {
     [PRESET_PAPER] = {
         .preset = PRESET_PAPER, .epochs = 30, .batch = 10, .seed = 1,
         .char_embedding = 30, .char_hidden = 300, .char_scope = CHARS_BY_SENTENCE, .highway_layers = 1,
-        .word_embedding = 100, .word_hidden = 150, .word_layers = 1,
-        .crf = true, .lm_weight = 1, .min_count = 5, .tune_count = 1,
+        .word_embedding = 100, .feature_embedding = 300, .word_hidden = 150, .word_layers = 1,
+        .crf = true, .lm_weight = 1, .lm_words = 30000, .pretrain = 1, .unlabelled_share = 0.5f,
+        .min_count = 5, .tune_count = 1,
         .dropout = 0.5f, .input_dropout = 0.5f, .char_dropout = 0.5f,
         .optimiser = OPTIMISER_SGD, .rate = 0.015f, .momentum = 0.9f, .clip = 5, .mixed_precision = true,
+    },
+    [PRESET_ACCURATE] = {
+        .preset = PRESET_ACCURATE, .epochs = BY_CORPUS, .batch = BY_CORPUS, .seed = 1,
+        .char_embedding = 32, .char_hidden = 64, .char_scope = CHARS_BY_WORD, .highway_layers = 1,
+        .word_embedding = 64, .affix_embedding = 32, .feature_embedding = 256, .word_hidden = 128, .word_layers = 1, .context = 64,
+        .crf = true, .lm_words = 1000, .pretrain = 1, .unlabelled_share = 0.5f,
+        .min_count = BY_CORPUS, .tune_count = 5,
+        .dropout = 0.5f, .input_dropout = 0.33f, .word_dropout = 0.05f, .context_dropout = 0.1f, .join = 0.15f,
+        .optimiser = OPTIMISER_ADAMW, .rate = 0.005f, .warmup = 0.03f, .momentum = 0.9f,
+        .weight_decay = 0.03f, .clip = 5, .average = 0.1f, .mixed_precision = true,
     },
 };
 /* clang-format on */
@@ -76,6 +96,19 @@ Settings settings_overlay(const Settings *base, const SettingChoices *choices) {
     for (size_t i = 0; i < SETTING_COUNT; i++)
         if (choices->given >> i & 1)
             field_copy(&SETTING_FIELDS[i], &choices->values, &settings);
+    return settings;
+}
+
+Settings settings_suited(Settings settings, const FeatureSet *features) {
+    settings.feature_embedding = feature_set_is_empty(features) ? 0 : MAX(1, settings.feature_embedding);
+    if (features->lacks_words)
+        settings.char_hidden = settings.affix_embedding = settings.context = 0;
+    if (settings.causal) {
+        settings.char_scope = CHARS_BY_WORD;
+        settings.context = 0;
+    }
+    if (!settings.context)
+        settings.topic = 0;
     return settings;
 }
 

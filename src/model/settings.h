@@ -5,8 +5,9 @@
 #include <stdint.h>
 
 #include "base/field.h"
+#include "text/features.h"
 
-typedef enum { PRESET_FAST, PRESET_PAPER } Preset;
+typedef enum { PRESET_FAST, PRESET_PAPER, PRESET_ACCURATE } Preset;
 typedef enum { CHARS_BY_WORD, CHARS_BY_SENTENCE } CharScope;
 typedef enum { OPTIMISER_SGD, OPTIMISER_ADAMW } OptimiserKind;
 typedef enum { SCHEDULE_COSINE, SCHEDULE_INVERSE } Schedule;
@@ -19,14 +20,16 @@ typedef struct {
     Preset preset;
     int char_embedding, char_hidden;
     CharScope char_scope;
-    int word_embedding, affix_embedding, highway_layers, word_hidden, word_layers, context;
-    bool crf;
+    int word_embedding, affix_embedding, feature_embedding, highway_layers, word_hidden, word_layers, context, topic;
+    bool crf, causal;
     int vectors_limit;
 
     /* Its training */
     float lm_weight;
+    int lm_words, pretrain;
+    float unlabelled_share;
     int min_count, tune_count;
-    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join;
+    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join, upper, lower;
     OptimiserKind optimiser;
     float rate, momentum, weight_decay, clip, warmup, average;
     Schedule schedule;
@@ -52,15 +55,25 @@ static inline bool settings_is_shape(const Field *field) {
     return field->offset < offsetof(Settings, lm_weight);
 }
 
-/* The language models are heads on the character readers. */
+/* Switches off the parts of the network that the steps give nothing to read, or that would look ahead. */
+Settings settings_suited(Settings settings, const FeatureSet *features);
+
+static inline int settings_directions(const Settings *settings) {
+    return settings->causal ? 1 : 2;
+}
+
+static inline bool settings_read_sentences(const Settings *settings) {
+    return settings->char_hidden > 0 && settings->char_scope == CHARS_BY_SENTENCE;
+}
+
+/* Language models are heads on the first LSTMs that read whole sentences. */
 static inline bool settings_have_lm(const Settings *settings) {
-    return settings->lm_weight != 0 && settings->char_hidden > 0;
+    return settings->lm_weight != 0 && (settings_read_sentences(settings) || settings->word_layers > 0);
 }
 
 /* Whether what the word layer gets for a word depends on its spelling alone, and so is computed only once. */
 static inline bool settings_share_words(const Settings *settings) {
-    return settings->char_hidden == 0 ||
-           (settings->char_scope == CHARS_BY_WORD && !settings_have_lm(settings));
+    return !settings_read_sentences(settings) && !settings->feature_embedding && settings->word_layers > 0;
 }
 
 /* An object of each setting's name and its value as text, or NULL without memory. */

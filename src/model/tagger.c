@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "model/decoder.h"
+#include "model/filter.h"
 #include "model/model.h"
+#include "model/spelling.h"
 
 enum {
     PASS_TOKENS = 1024, /* a pass ends at the first block's end past this */
@@ -22,6 +24,11 @@ struct Tagger {
     /* Row i of the cache is the word layer's input projection of the index's spelling i. */
     WordIndex index;
     Matrix cache;
+    int cached_words; /* the most that are kept from one pass to the next */
+
+    /* Where a causal model stands in its sequence. */
+    Filter filter;
+    Matrix carried;
 
     /* The sentences that wait for the next pass. */
     Excerpt excerpts[MOST_PASS_TOKENS];
@@ -43,11 +50,15 @@ static Status prepare(Tagger *tagger, const Model *model, TagOptions options, in
     decoder_init(&tagger->decoder, packer.kernels, &model->network.crf, model->sharpness, options,
                  &tagger->lasting);
 
-    int row_bytes = linear_outputs(&model->network.layers[0].projection) * (int)sizeof(float);
-    int rows = settings_share_words(&model->network.settings)
-                   ? MIN(MOST_CACHE_BYTES, ALL_CACHES_BYTES / peers) / row_bytes
-                   : 0;
-    tagger->cache = network_new_projections(&model->network, &tagger->lasting, MAX(rows, MOST_PASS_TOKENS));
+    if (model->network.settings.causal) {
+        filter_init(&tagger->filter, packer.kernels, model, options.recall_bias, &tagger->lasting);
+        tagger->carried = network_new_carried(&model->network, &tagger->lasting);
+    }
+
+    int row_bytes = 4 * lstm_outputs(&model->network.layers[0]) * (int)sizeof(float);
+    if (peers != NO_CACHE && settings_share_words(&model->network.settings))
+        tagger->cached_words = MIN(MOST_CACHE_BYTES, ALL_CACHES_BYTES / peers) / row_bytes;
+    tagger->cache = network_new_projections(&model->network, &tagger->lasting, MAX(tagger->cached_words, MOST_PASS_TOKENS));
     return arena_status(&tagger->lasting);
 }
 
@@ -63,14 +74,14 @@ Status tagger_create(const Model *model, const TagOptions *options, int peers, T
 }
 
 /* Runs the excerpts through the network, and makes the decoder ready for them. */
-static Status score(Tagger *tagger, const Excerpt *excerpts, int count, Matrix *emissions) {
+static Status score(Tagger *tagger, const Excerpt *excerpts, int count, Matrix carried, Matrix *emissions) {
     int tokens = 0, longest = 0;
     for (int i = 0; i < count; i++) {
         tokens += excerpts[i].count;
         longest = MAX(longest, excerpts[i].count);
     }
     /* A full cache starts again. The frequent words, which are most of its worth, are soon back. */
-    if (string_table_count(&tagger->index.spellings) + tokens > tagger->cache.rows)
+    if (string_table_count(&tagger->index.spellings) + tokens > tagger->cached_words)
         word_index_clear(&tagger->index);
     arena_reset(&tagger->scratch);
 
@@ -81,7 +92,7 @@ static Status score(Tagger *tagger, const Excerpt *excerpts, int count, Matrix *
         batch_build(&tagger->index, &tagger->network.settings, excerpts, count, &tagger->scratch, &batch);
     if (status == TAGLINE_OK) {
         Planner planner = {.arena = &tagger->scratch, .kernels = on.kernels, .team_size = 1};
-        network_plan(&tagger->network, &planner, &batch, tagger->cache, &pass);
+        network_plan(&tagger->network, &planner, &batch, tagger->cache, carried, &pass);
         decoder_plan(&tagger->decoder, longest, &tagger->scratch);
         status = arena_status(&tagger->scratch);
     }
@@ -94,21 +105,35 @@ static Status score(Tagger *tagger, const Excerpt *excerpts, int count, Matrix *
     return TAGLINE_OK;
 }
 
+static void close_causal_path(const Tagger *tagger, Sentence *sentence) {
+    tagset_close(tagger->filter.tags, sentence->paths->tags, sentence->token_count);
+    sentence->paths->probability = path_probability(sentence->paths, sentence->token_count);
+    sentence->path_count = 1;
+}
+
+static void decode(Tagger *tagger, Matrix emissions, Sentence *sentence) {
+    if (tagger->network.settings.causal) {
+        filter_restart(&tagger->filter);
+        filter_run(&tagger->filter, emissions, sentence->paths, 0);
+        close_causal_path(tagger, sentence);
+    } else {
+        sentence->path_count = decoder_run(&tagger->decoder, emissions, (Pin){.token = NO_ROW}, tagger->decoder.options.n_best, sentence->paths);
+    }
+}
+
 static Status tag_waiting(Tagger *tagger, Arena *arena) {
     int count = tagger->waiting, wanted = tagger->decoder.options.n_best;
     tagger->waiting = tagger->waiting_tokens = 0;
     if (count == 0)
         return TAGLINE_OK;
     Matrix emissions;
-    TRY(score(tagger, tagger->excerpts, count, &emissions));
+    TRY(score(tagger, tagger->excerpts, count, (Matrix){0}, &emissions));
     for (int i = 0, row = 0; i < count; row += tagger->excerpts[i++].count) {
         Sentence *sentence = tagger->sentences[i];
         if (!(sentence->paths =
                   decoder_new_paths(&tagger->decoder, sentence->token_count, (size_t)wanted, arena)))
             return fail_memory();
-        sentence->path_count =
-            decoder_run(&tagger->decoder, matrix_rows(emissions, row, tagger->excerpts[i].count),
-                        (Pin){.token = NO_ROW}, wanted, sentence->paths);
+        decode(tagger, matrix_rows(emissions, row, tagger->excerpts[i].count), sentence);
     }
     return TAGLINE_OK;
 }
@@ -132,7 +157,7 @@ static Status tag_in_windows(Tagger *tagger, Sentence *sentence, Arena *arena) {
         Excerpt window = {
             .tokens = sentence->tokens + start, .count = (int)(end - start), .starts_block = true};
         Matrix emissions;
-        TRY(score(tagger, &window, 1, &emissions));
+        TRY(score(tagger, &window, 1, (Matrix){0}, &emissions));
         Path *part = decoder_new_paths(&tagger->decoder, end - start, 1, &tagger->scratch);
         TRY(arena_status(&tagger->scratch));
         Pin pin = settled ? (Pin){WINDOW_MARGIN - 1, whole->tags[settled - 1]} : (Pin){.token = NO_ROW};
@@ -147,6 +172,45 @@ static Status tag_in_windows(Tagger *tagger, Sentence *sentence, Arena *arena) {
     return TAGLINE_OK;
 }
 
+void tagger_restart(Tagger *tagger) {
+    filter_restart(&tagger->filter);
+    tagger->filter.kernels->fill(tagger->carried, 0);
+}
+
+Status tagger_follow(Tagger *tagger, const Token *steps, size_t count, Path *path, size_t at) {
+    for (size_t done = 0; done < count; done += PASS_TOKENS) {
+        Excerpt next = {.tokens = steps + done, .count = (int)MIN(PASS_TOKENS, count - done)};
+        Matrix emissions;
+        TRY(score(tagger, &next, 1, tagger->carried, &emissions));
+        filter_run(&tagger->filter, emissions, path, at + done);
+    }
+    return TAGLINE_OK;
+}
+
+/* It follows the largest step that there can be, and then leaves one block of scratch memory that holds all of that. */
+Status tagger_reserve_step(Tagger *tagger, const FeatureSet *features) {
+    char word[MOST_SPELLING_CHARS];
+    Features largest = {ARENA_ZEROS(&tagger->lasting, float, (size_t)features->number_count),
+                        ARENA_ZEROS(&tagger->lasting, Slice, MOST_SYMBOLS), MOST_SYMBOLS};
+    TRY(arena_status(&tagger->lasting));
+    Token step = {.word = {memset(word, 'x', sizeof word), sizeof word}, .features = &largest};
+    tagger_restart(tagger);
+    TRY(tagger_follow(tagger, &step, 1, &(Path){.tags = &(int32_t){0}}, 0));
+    ARENA_ARRAY(&tagger->scratch, char, 2 * arena_size(&tagger->scratch));
+    tagger_restart(tagger);
+    return arena_status(&tagger->scratch);
+}
+
+/* A causal model needs no overlap: it carries its state through a sentence of any length. */
+static Status tag_by_following(Tagger *tagger, Sentence *sentence, Arena *arena) {
+    if (!(sentence->paths = decoder_new_paths(&tagger->decoder, sentence->token_count, 1, arena)))
+        return fail_memory();
+    tagger_restart(tagger);
+    TRY(tagger_follow(tagger, sentence->tokens, sentence->token_count, sentence->paths, 0));
+    close_causal_path(tagger, sentence);
+    return TAGLINE_OK;
+}
+
 static Status tag_document(Tagger *tagger, Document *document, Arena *arena) {
     size_t block_tokens = 0;
     for (size_t i = 0; i < document->sentence_count; i++) {
@@ -154,7 +218,7 @@ static Status tag_document(Tagger *tagger, Document *document, Arena *arena) {
         bool starts_block =
             starts_new_block(&block_tokens, s->token_count) || !tagger->network.settings.context;
         if (s->token_count > BLOCK_TOKENS) {
-            TRY(tag_in_windows(tagger, s, arena));
+            TRY((tagger->network.settings.causal ? tag_by_following : tag_in_windows)(tagger, s, arena));
             continue;
         }
         if (starts_block &&

@@ -1,13 +1,13 @@
 #include "model/vocabulary.h"
 
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
 #include "base/unicode.h"
 #include "model/spelling.h"
 
-const char *const TABLE_NAMES[TABLE_COUNT] = {"chars", "words", "affixes", "targets"};
-
-/* The most frequent are kept, so that a model stays small, and a language model's softmax affordable. */
-static const size_t MOST_ENTRIES[TABLE_COUNT] = {
-    [TABLE_CHARS] = 20000, [TABLE_WORDS] = 200000, [TABLE_AFFIXES] = 12000, [TABLE_TARGETS] = 30000};
+const char *const TABLE_NAMES[TABLE_COUNT] = {"chars", "words", "affixes", "targets", "symbols"};
 
 int32_t vocabulary_vector(const Vocabulary *vocabulary, Slice spelling, Slice folded) {
     int32_t row = string_table_find(&vocabulary->vectors.words, spelling);
@@ -21,10 +21,15 @@ typedef struct {
     Buffer scratch;
 } Census;
 
-static Status count_spellings(Census *census, const Document *document) {
-    for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++)
-        for (size_t t = 0; t < s->token_count; t++)
-            TRY(counter_add(&census->spellings, spelling_of(s->tokens[t].word, &census->scratch), 1));
+static Status count_steps(Census *census, Documents all, const FeatureSet *features) {
+    for (const Document *d = all.documents; d < all.documents + all.count; d++)
+        for (const Sentence *s = d->sentences; s < d->sentences + d->sentence_count; s++)
+            for (const Token *step = s->tokens; step < s->tokens + s->token_count; step++) {
+                if (!features->lacks_words)
+                    TRY(counter_add(&census->spellings, spelling_of(step->word, &census->scratch), 1));
+                for (size_t i = 0; features->has_symbols && i < step->features->symbol_count; i++)
+                    TRY(counter_add(&census->tables[TABLE_SYMBOLS], step->features->symbols[i], 1));
+            }
     return buffer_status(&census->scratch);
 }
 
@@ -62,10 +67,7 @@ static Status count_trained(Census *census, int32_t id, const Vocabulary *vocabu
     return counter_add(&census->tables[TABLE_WORDS], folded, counter_at(&census->spellings, id));
 }
 
-static Status learn(Census *census, Vocabulary *vocabulary, const Document *documents, size_t count,
-                    const Settings *settings) {
-    for (size_t i = 0; i < count; i++)
-        TRY(count_spellings(census, &documents[i]));
+static Status learn(Census *census, Vocabulary *vocabulary, const Settings *settings) {
     int32_t distinct = string_table_count(&census->spellings.strings);
     for (int32_t id = 0; id < distinct; id++)
         TRY(count_parts(census, id));
@@ -79,17 +81,51 @@ static Status learn(Census *census, Vocabulary *vocabulary, const Document *docu
     size_t needed[TABLE_COUNT] = {[TABLE_CHARS] = settings->char_hidden ? often : never,
                                   [TABLE_WORDS] = 1,
                                   [TABLE_AFFIXES] = settings->affix_embedding ? widely : never,
-                                  [TABLE_TARGETS] = settings_have_lm(settings) ? often : never};
+                                  [TABLE_TARGETS] = settings_have_lm(settings) ? often : never,
+                                  [TABLE_SYMBOLS] = often};
+    /* The most frequent are kept, so that a model stays small, and a language model's softmax affordable. */
+    size_t most[TABLE_COUNT] = {[TABLE_CHARS] = 20000, [TABLE_WORDS] = 200000, [TABLE_AFFIXES] = 12000, [TABLE_TARGETS] = (size_t)settings->lm_words, [TABLE_SYMBOLS] = 100000};
     for (Table table = 0; table < TABLE_COUNT; table++)
-        TRY(counter_select(&census->tables[table], needed[table], MOST_ENTRIES[table],
+        TRY(counter_select(&census->tables[table], needed[table], most[table],
                            &vocabulary->tables[table]));
     return TAGLINE_OK;
 }
 
-Status vocabulary_learn(Vocabulary *vocabulary, const Document *documents, size_t count,
+/* Sums are of differences from the first step, so that a large mean does not swallow a small spread.
+ * A number that never varies is multiplied by zero. */
+static Status measure_numbers(Vocabulary *vocabulary, Documents all, size_t count) {
+    float *statistics = buffer_extend(&vocabulary->statistics, 2 * count * sizeof(float));
+    double *sums = statistics ? calloc(2 * count, sizeof *sums) : NULL, steps = 0;
+    if (!sums)
+        return fail_memory();
+    const float *first = all.documents->sentences->tokens->features->numbers;
+    for (const Document *d = all.documents; d < all.documents + all.count; d++)
+        for (const Sentence *s = d->sentences; s < d->sentences + d->sentence_count; s++)
+            for (size_t t = 0; t < s->token_count; t++, steps++)
+                for (size_t i = 0; i < count; i++) {
+                    double difference = (double)s->tokens[t].features->numbers[i] - first[i];
+                    sums[i] += difference;
+                    sums[count + i] += difference * difference;
+                }
+    for (size_t i = 0; i < count; i++) {
+        double mean = sums[i] / steps, variance = sums[count + i] / steps - mean * mean;
+        statistics[i] = (float)(first[i] + mean);
+        statistics[count + i] = variance > 0 ? (float)fmin(1 / sqrt(variance), FLT_MAX) : 0;
+    }
+    free(sums);
+    return TAGLINE_OK;
+}
+
+Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled, const FeatureSet *features,
                         const Settings *settings) {
+    if (features->number_count && !vocabulary->statistics.size)
+        TRY(measure_numbers(vocabulary, labelled, (size_t)features->number_count));
     Census census = {0};
-    Status status = learn(&census, vocabulary, documents, count, settings);
+    Status status = count_steps(&census, labelled, features);
+    if (status == TAGLINE_OK && unlabelled.count)
+        status = count_steps(&census, unlabelled, features);
+    if (status == TAGLINE_OK)
+        status = learn(&census, vocabulary, settings);
     counter_free(&census.spellings);
     for (Table table = 0; table < TABLE_COUNT; table++)
         counter_free(&census.tables[table]);
@@ -101,4 +137,5 @@ void vocabulary_free(Vocabulary *vocabulary) {
     for (Table table = 0; table < TABLE_COUNT; table++)
         string_table_free(&vocabulary->tables[table]);
     vectors_free(&vocabulary->vectors);
+    buffer_free(&vocabulary->statistics);
 }

@@ -1,4 +1,4 @@
-/* Which row of which table stands for a word, an affix or a character. */
+/* Which row of which table stands for a word, an affix, a character or a symbol, and what scale the numbers have. */
 #pragma once
 
 #include "model/settings.h"
@@ -10,6 +10,7 @@ typedef enum {
     TABLE_WORDS,   /* case-folded words with a trained row */
     TABLE_AFFIXES, /* see spelling.h */
     TABLE_TARGETS, /* case-folded words that the language models predict */
+    TABLE_SYMBOLS, /* the values of features that are not numbers */
     TABLE_COUNT,
 } Table;
 
@@ -26,6 +27,7 @@ enum {
 typedef struct {
     StringTable tables[TABLE_COUNT];
     Vectors vectors;
+    Buffer statistics; /* float[2, numbers]: each one's mean, and one over its standard deviation */
 } Vocabulary;
 
 static inline int vocabulary_rows(const Vocabulary *vocabulary, Table table) {
@@ -40,8 +42,14 @@ static inline int32_t vocabulary_row(const Vocabulary *vocabulary, Table table, 
 /* The word's pretrained vector, as written or else case-folded, or NOT_FOUND. */
 int32_t vocabulary_vector(const Vocabulary *vocabulary, Slice spelling, Slice folded);
 
-/* Adds what the training documents have often enough to the tables. The vectors must be there already. */
-Status vocabulary_learn(Vocabulary *vocabulary, const Document *documents, size_t count,
+typedef struct {
+    const Document *documents;
+    size_t count;
+} Documents;
+
+/* Adds what the documents have often enough to the tables, and measures the numbers unless that has been done.
+ * The vectors must be there already. */
+Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled, const FeatureSet *features,
                         const Settings *settings);
 
 void vocabulary_free(Vocabulary *vocabulary);

@@ -12,7 +12,8 @@ Parameter *embedding_define(Parameters *table, const char *name, int rows, int w
 void embedding_forward(const Compute *on, const Lookup *lookup) {
     Matrix y = my_rows(on, lookup->y);
     ptrdiff_t first = my_first_row(on, lookup->y);
-    on->kernels->fill(y, 0);
+    if (!lookup->adds)
+        on->kernels->fill(y, 0);
     if (lookup->fixed_rows)
         on->kernels->gather_add_bytes(lookup->fixed.values, lookup->fixed.scales, lookup->fixed_rows + first,
                                       y);

@@ -18,6 +18,7 @@ typedef struct {
     const int32_t *fixed_rows; /* [y.rows], or NULL without a fixed table */
     Dropout dropout;
     Matrix y;
+    bool adds; /* to what is in y already */
 } Lookup;
 
 /* Its rows start with the expected length `norm`. */

@@ -40,7 +40,8 @@ static void backward(const Compute *on, const Linear *layer, Matrix x, Matrix dy
     if (layer->bias)
         on->kernels->sum_rows(my_columns(on, dy), my_columns(on, layer->bias->gradient).data);
     compute_multiply(on, x, dy, layer->weight->gradient, (Product){.transpose_a = true});
-    compute_multiply(on, dy, layer->weight->value, dx,
+    if (dx.data)
+        compute_multiply(on, dy, layer->weight->value, dx,
                      (Product){.transpose_b = true, .accumulate = accumulate});
     compute_wait(on);
 }

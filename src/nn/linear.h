@@ -37,6 +37,6 @@ void linear_pack(Linear *layer, const Packer *packer);
 /* x: [rows, inputs], y: [rows, outputs] */
 void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y);
 
-/* Writes dx, or adds to it. */
+/* Writes dx, or adds to it. Its data is NULL if it is not wanted. */
 void linear_backward(const Compute *on, const Linear *layer, Matrix x, Matrix dy, Matrix dx);
 void linear_backward_add(const Compute *on, const Linear *layer, Matrix x, Matrix dy, Matrix dx);

@@ -6,14 +6,14 @@
  * gates stay in the cache. */
 enum { STRIP_SEQUENCES = 48 };
 
-void lstm_define(Lstm *lstm, Parameters *table, const char *name, int inputs, int units) {
+void lstm_define(Lstm *lstm, Parameters *table, const char *name, int inputs, int units, int directions) {
     static const char *const NAMES[DIRECTIONS] = {"forward", "backward"};
     char part[PARAMETER_NAME_CAPACITY];
     snprintf(part, sizeof part, "%.20s.projection", name);
-    lstm->units = units;
-    lstm->projection = linear_define(table, part, inputs, 8 * units, 8, true);
+    *lstm = (Lstm){.units = units, .directions = directions};
+    lstm->projection = linear_define(table, part, inputs, 4 * directions * units, 4 * directions, true);
     lstm->projection.bias->forget_units = units;
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
+    for (int direction = FORWARD; direction < MIN(directions, DIRECTIONS); direction++) {
         snprintf(part, sizeof part, "%.20s.%s", name, NAMES[direction]);
         lstm->recurrent[direction] = linear_define(table, part, units, 4 * units, 4, false);
     }
@@ -29,11 +29,11 @@ void lstm_plan(const Lstm *lstm, const Planner *planner, const Packing *packing,
                LstmTape *tape) {
     int units = lstm->units, running = planner->team_size * STRIP_SEQUENCES;
     *tape =
-        (LstmTape){.packing = *packing, .learns = planner->learns, .shares_inputs = wiring.inputs != NULL};
+        (LstmTape){.packing = *packing, .carried = wiring.carried, .learns = planner->learns, .shares_inputs = wiring.inputs != NULL};
     tape->hidden = matrix_new(planner->arena, running, units);
     tape->cell = matrix_new(planner->arena, running, units);
     tape->gates = matrix_new(planner->arena, planner->learns ? 0 : running, 4 * units);
-    for (Direction direction = 0; direction < DIRECTIONS; direction++) {
+    for (Direction direction = 0; direction < (Direction)lstm->directions; direction++) {
         LstmDirectionTape *own = &tape->directions[direction];
         own->input_rows = packing_map(packing, planner->arena, direction, wiring.inputs);
         own->output_rows = packing_map(packing, planner->arena, direction, wiring.outputs[direction]);
@@ -48,9 +48,17 @@ void lstm_plan(const Lstm *lstm, const Planner *planner, const Packing *packing,
     }
 }
 
-/* One direction's columns of a matrix that holds both. */
-static Matrix half_of(Matrix both, Direction direction) {
-    return matrix_columns(both, (int)direction * both.columns / 2, both.columns / 2);
+/* One direction's columns of a matrix that holds all. */
+static Matrix columns_of(const Lstm *lstm, Matrix all, Direction direction) {
+    int columns = all.columns / lstm->directions;
+    return matrix_columns(all, (int)direction * columns, columns);
+}
+
+/* Whether this member works on the direction, and if so, with whom. Each of two directions has its own half of
+ * the team, so that its weights stay in their caches. */
+static bool works_on(const Compute *on, const Lstm *lstm, Direction direction, Compute *crew) {
+    *crew = *on;
+    return lstm->directions == 1 ? direction == FORWARD : compute_half(on, (int)direction, crew);
 }
 
 /* One member's work on one direction. */
@@ -73,7 +81,11 @@ static void strip_forward(const Strand *strand, Range ranks) {
         Matrix cell = matrix_rows(tape->cell, strand->state_row, count);
         Matrix gates = tape->learns ? matrix_rows(own->gates, row, count)
                                     : matrix_rows(tape->gates, strand->state_row, count);
-        if (step == 0) {
+        if (tape->carried.data) {
+            hidden = matrix_rows(tape->carried, 0, 1);
+            cell = matrix_rows(tape->carried, 1, 1);
+        }
+        if (step == 0 && !tape->carried.data) {
             kernels->fill(hidden, 0);
             kernels->fill(cell, 0);
             kernels->fill(gates, 0);
@@ -119,17 +131,16 @@ static Range my_ranks(const Compute *on, const Packing *packing) {
     return ranks;
 }
 
-/* Each direction has its own half of the team, so that its weights stay in their caches. */
-static void run_strips(const Compute *on, const LstmTape *tape, Matrix projections, Matrix y,
+static void run_strips(const Compute *on, const Lstm *lstm, const LstmTape *tape, Matrix projections, Matrix y,
                        void (*run)(const Strand *strand, Range ranks)) {
-    Compute half;
+    Compute crew;
     for (Direction direction = 0; direction < DIRECTIONS; direction++) {
-        if (!compute_half(on, (int)direction, &half))
+        if (!works_on(on, lstm, direction, &crew))
             continue;
         Strand strand = {compute_alone(on),       tape,
                          &tape->directions[direction],    on->team.rank * STRIP_SEQUENCES,
-                         half_of(projections, direction), half_of(y, direction)};
-        Range mine = my_ranks(&half, &tape->packing);
+                         columns_of(lstm, projections, direction), columns_of(lstm, y, direction)};
+        Range mine = my_ranks(&crew, &tape->packing);
         for (int rank = mine.start; rank < mine.end; rank += STRIP_SEQUENCES)
             run(&strand, (Range){rank, MIN(rank + STRIP_SEQUENCES, mine.end)});
     }
@@ -138,11 +149,11 @@ static void run_strips(const Compute *on, const LstmTape *tape, Matrix projectio
 
 /* While it learns, the recurrent weight is packed once a batch, for all the steps. */
 static void pack_recurrent(const Compute *on, const Lstm *lstm, const LstmTape *tape, bool transpose) {
-    Compute half;
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
+    Compute crew;
+    for (Direction direction = 0; direction < DIRECTIONS; direction++) {
         const LstmDirectionTape *own = &tape->directions[direction];
-        if (compute_half(on, direction, &half))
-            compute_pack(&half, lstm->recurrent[direction].weight->value, transpose,
+        if (works_on(on, lstm, direction, &crew))
+            compute_pack(&crew, lstm->recurrent[direction].weight->value, transpose,
                          transpose ? own->transposed : own->recurrent.panels);
     }
     compute_wait(on);
@@ -151,25 +162,25 @@ static void pack_recurrent(const Compute *on, const Lstm *lstm, const LstmTape *
 void lstm_forward(const Compute *on, const Lstm *lstm, const LstmTape *tape, Matrix projections, Matrix y) {
     if (tape->learns)
         pack_recurrent(on, lstm, tape, false);
-    run_strips(on, tape, projections, y, strip_forward);
+    run_strips(on, lstm, tape, projections, y, strip_forward);
 }
 
 void lstm_backward(const Compute *on, const Lstm *lstm, const LstmTape *tape, Matrix dy,
                    Matrix d_projections) {
     pack_recurrent(on, lstm, tape, true);
-    run_strips(on, tape, d_projections, dy, strip_backward);
+    run_strips(on, lstm, tape, d_projections, dy, strip_backward);
     /* The first step's state is zeros, which add nothing to the recurrent weight's gradient. */
     int first = tape->packing.steps > 1 ? tape->packing.sequences : 0, count = tape->packing.rows - first;
-    Compute half;
+    Compute crew;
     for (Direction direction = 0; direction < DIRECTIONS; direction++) {
-        if (!compute_half(on, (int)direction, &half))
+        if (!works_on(on, lstm, direction, &crew))
             continue;
         const LstmDirectionTape *own = &tape->directions[direction];
-        compute_multiply(&half, matrix_rows(own->hidden_before, first, count),
+        compute_multiply(&crew, matrix_rows(own->hidden_before, first, count),
                          matrix_rows(own->gates, first, count), lstm->recurrent[direction].weight->gradient,
                          (Product){.transpose_a = true});
-        Matrix from = my_columns(&half, own->gates),
-               to = my_columns(&half, half_of(d_projections, direction));
+        Matrix from = my_columns(&crew, own->gates),
+               to = my_columns(&crew, columns_of(lstm, d_projections, direction));
         if (tape->shares_inputs) {
             on->kernels->fill(to, 0);
             on->kernels->scatter_add(from, own->input_rows, 1, to);

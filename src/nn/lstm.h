@@ -6,18 +6,19 @@
 #include "nn/linear.h"
 #include "nn/packing.h"
 
-/* A pair of LSTMs that read the same inputs in opposite directions. Their gates are in the order i, f, g, o.
- */
+/* A pair of LSTMs that read the same inputs in opposite directions, or the forward one alone.
+ * Their gates are in the order i, f, g, o. */
 typedef struct {
     Linear projection;            /* inputs -> [forward gates, backward gates]; the caller applies it */
     Linear recurrent[DIRECTIONS]; /* units -> gates */
-    int units;
+    int units, directions;
 } Lstm;
 
 /* For each position, its row of the projections, and the row of the outputs that takes its state, or NO_ROW.
  * NULL stands for the position's own number. */
 typedef struct {
     const int32_t *inputs, *outputs[DIRECTIONS];
+    Matrix carried; /* if set, [2, units]: the hidden state and the cell that a lone forward sequence goes on from, and leaves */
 } LstmWiring;
 
 typedef struct {
@@ -31,15 +32,21 @@ typedef struct {
     Packing packing;
     LstmDirectionTape directions[DIRECTIONS];
     Matrix hidden, cell, gates; /* each member's running state */
+    Matrix carried;
     bool learns, shares_inputs;
 } LstmTape;
 
-void lstm_define(Lstm *lstm, Parameters *table, const char *name, int inputs, int units);
+void lstm_define(Lstm *lstm, Parameters *table, const char *name, int inputs, int units, int directions);
+
+static inline int lstm_outputs(const Lstm *lstm) {
+    return lstm->directions * lstm->units;
+}
+
 void lstm_pack(Lstm *lstm, const Packer *packer);
 void lstm_plan(const Lstm *lstm, const Planner *planner, const Packing *packing, LstmWiring wiring,
                LstmTape *tape);
 
-/* projections: [any, 8 * units], y: [any, 2 * units], with the forward state first */
+/* projections: [any, 4 * outputs], y: [any, outputs], with the forward state first */
 void lstm_forward(const Compute *on, const Lstm *lstm, const LstmTape *tape, Matrix projections, Matrix y);
 
 /* d_projections may be the projections themselves, which are no longer needed. */

@@ -3,7 +3,7 @@
 
 #include "kernels/matrix.h"
 
-enum { MOST_PARAMETERS = 160, PARAMETER_NAME_CAPACITY = 48 };
+enum { MOST_PARAMETERS = 256, PARAMETER_NAME_CAPACITY = 48 };
 
 typedef struct {
     char name[PARAMETER_NAME_CAPACITY];

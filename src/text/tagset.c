@@ -30,6 +30,32 @@ bool tagset_allows(const TagSet *tags, int32_t from, int32_t to) {
     return !goes_on && !would_merge;
 }
 
+static int32_t with_role(int32_t id, Role role) {
+    return 1 + ROLES_IN_SPAN * label_of(id) + (int32_t)role;
+}
+
+int32_t tagset_opened(const TagSet *tags, int32_t id) {
+    if (tags->scheme == SCHEME_PLAIN || id == OUTSIDE_TAG || is_open(role_of(id)))
+        return id;
+    return with_role(id, role_of(id) == ROLE_SINGLE ? ROLE_BEGIN : ROLE_INSIDE);
+}
+
+/* An opened tag, once the next is known. */
+static int32_t settled(const TagSet *tags, int32_t id, int32_t next) {
+    if (tags->scheme == SCHEME_PLAIN || !is_open(role_of(id)) || role_of(next) == ROLE_INSIDE)
+        return id;
+    return with_role(id, role_of(id) == ROLE_BEGIN ? ROLE_SINGLE : ROLE_END);
+}
+
+bool tagset_allows_opened(const TagSet *tags, int32_t from, int32_t to) {
+    return tagset_allows(tags, settled(tags, from, to), to);
+}
+
+void tagset_close(const TagSet *tags, int32_t *ids, size_t count) {
+    for (size_t t = 0; t < count; t++)
+        ids[t] = settled(tags, ids[t], t + 1 < count ? ids[t + 1] : EDGE_TAG);
+}
+
 void tagset_encode(const TagSet *tags, const Sentence *sentence, int32_t *ids) {
     bool is_plain = tags->scheme == SCHEME_PLAIN;
     for (size_t t = 0; t < sentence->token_count; t++)

@@ -23,6 +23,13 @@ static inline bool tagset_has_segments(const TagSet *tags, const FeatureSet *fea
 /* Whether `to` may follow `from`. EDGE_TAG stands for the start or the end of the sentence. */
 bool tagset_allows(const TagSet *tags, int32_t from, int32_t to);
 
+/* The tag as far as it is known before the next token: S as B, and E as I. */
+int32_t tagset_opened(const TagSet *tags, int32_t id);
+bool tagset_allows_opened(const TagSet *tags, int32_t from, int32_t to);
+
+/* Makes a path of opened tags well formed. */
+void tagset_close(const TagSet *tags, int32_t *ids, size_t count);
+
 /* Writes the ids of a resolved sentence, all of whose labels are in the set.  ids: [tokens] */
 void tagset_encode(const TagSet *tags, const Sentence *sentence, int32_t *ids);
 

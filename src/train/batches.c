@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    MOST_EXCERPT_TOKENS = 250, /* a longer sentence is learned in pieces, which bounds a step's memory */
-    MOST_UNIT_BATCHES = 3,     /* and a longer document too, or a few long ones would make too few steps */
+    MOST_UNIT_BATCHES = 3, /* a longer document is learned in pieces, or a few long ones would make too few steps */
     POOL_BATCHES = 12,
 };
 

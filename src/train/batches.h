@@ -3,6 +3,9 @@
 
 #include "train/data.h"
 
+/* A longer sentence is learned in pieces, which bounds a step's memory. */
+enum { MOST_EXCERPT_TOKENS = 250 };
+
 /* What stays together in a batch: a block if the network has document context, else one excerpt. */
 typedef struct {
     const Excerpt *excerpts;

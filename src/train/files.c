@@ -15,7 +15,7 @@ static const char *with_suffix(Arena *arena, const char *path, const char *suffi
 }
 
 static Status spares_inputs(const TrainJob *job, const char *path) {
-    const char *others[] = {job->dev, job->vectors, job->init, job->read.label_names};
+    const char *others[] = {job->dev, job->unlabelled, job->vectors, job->init, job->read.label_names};
     TRY(output_spares_inputs(path, job->paths, job->path_count));
     return output_spares_inputs(path, others, COUNT_OF(others));
 }

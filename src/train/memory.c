@@ -9,7 +9,7 @@
 enum { COPIES_OF_WEIGHTS = STATE_COUNT + 2 };
 
 /* cgroup v2 writes a number of bytes, or "max". */
-static size_t memory_allowed(void) {
+size_t memory_allowed(void) {
     char line[64];
     path_read_line("/sys/fs/cgroup/memory.max", line, sizeof line);
     size_t quota = strtoull(line, NULL, 10);
@@ -19,7 +19,7 @@ static size_t memory_allowed(void) {
 
 Status memory_check_network(Run *run) {
     run->memory.allowed = memory_allowed();
-    run->memory.lasting = arena_size(&run->data.corpus.arena) + arena_size(&run->data.dev_corpus.arena) +
+    run->memory.lasting = arena_size(&run->data.corpus.arena) + arena_size(&run->data.dev_corpus.arena) + arena_size(&run->unlabelled.arena) +
                           run->model->parameters.size * sizeof(float) * COPIES_OF_WEIGHTS;
     return memory_check_step(run, &(Arena){0});
 }

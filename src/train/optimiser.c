@@ -95,12 +95,12 @@ static void update_segment(const Kernels *kernels, const Optimiser *optimiser, c
         kernels->fill((Matrix){gradient, 1, segment.count, 0}, 0);
 }
 
-bool optimiser_step(const Compute *on, const Optimiser *optimiser, double progress) {
+bool optimiser_step(const Compute *on, const Optimiser *optimiser, double rate) {
     const Settings *settings = optimiser->settings;
     double norm = gradient_norm(on, optimiser);
     Update update = {.gradient_scale =
                          settings->clip > 0 && norm > settings->clip ? (float)(settings->clip / norm) : 1,
-                     .rate = (float)scheduled_rate(settings, progress),
+                     .rate = (float)rate,
                      .weight_decay = settings->weight_decay,
                      .momentum = settings->momentum,
                      .square_decay = (float)SQUARE_DECAY,

@@ -36,9 +36,8 @@ Status optimiser_init(Optimiser *optimiser, Parameters *parameters, const Settin
 /* Counts a step, and lists the rows that it will touch. */
 Status optimiser_plan(Optimiser *optimiser, const LossTape *tape, Arena *scratch);
 
-/* False, with no weight changed, if the gradient is not finite. `progress` is the share of the run that is
- * done. */
-bool optimiser_step(const Compute *on, const Optimiser *optimiser, double progress);
+/* False, with no weight changed, if the gradient is not finite. */
+bool optimiser_step(const Compute *on, const Optimiser *optimiser, double rate);
 
 /* Takes the weights into the average, for the part of the run between `before` and `now`. */
 void optimiser_average(const Compute *on, const Optimiser *optimiser, double before, double now);
@@ -46,6 +45,7 @@ void optimiser_average(const Compute *on, const Optimiser *optimiser, double bef
 /* What a model would get now: the average if there is one, else the weights. */
 float *optimiser_result(const Optimiser *optimiser);
 
+/* `progress` is the share of the run that is done. */
 double scheduled_rate(const Settings *settings, double progress);
 
 void optimiser_free(Optimiser *optimiser);

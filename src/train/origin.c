@@ -58,6 +58,7 @@ Status origin_hand_over(Model *origin, Model *model) {
     origin->file = NULL;
     model->tokeniser = origin->tokeniser; /* these only borrow from the file */
     model->vocabulary.vectors = origin->vocabulary.vectors;
+    model->vocabulary.statistics = origin->vocabulary.statistics;
     model->label_field = origin->label_field;
     model->tags.scheme = origin->tags.scheme;
     for (Table table = 0; table < TABLE_COUNT; table++)

@@ -136,6 +136,7 @@ void run_free(Run *run) {
     bulk_tagger_free(&run->dev_tagger);
     optimiser_free(&run->optimiser);
     data_free(&run->data);
+    unlabelled_free(&run->unlabelled);
     arena_free(&run->arena);
     model_free(run->origin);
     model_free(run->model);

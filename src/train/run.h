@@ -6,12 +6,13 @@
 #include "model/tag_all.h"
 #include "train/batches.h"
 #include "train/optimiser.h"
+#include "train/unlabelled.h"
 
 /* Paths are NULL where not given. */
 typedef struct {
     const char *const *paths;
     size_t path_count;
-    const char *dev, *vectors, *init, *log, *output;
+    const char *dev, *unlabelled, *vectors, *init, *log, *output;
     bool resume;
     ReadOptions read;
     SettingChoices settings;
@@ -25,13 +26,14 @@ typedef struct {
     Model *model;
     Model *origin; /* the model of --init */
     TrainingData data;
+    Unlabelled unlabelled;
     Batches batches;
     Optimiser optimiser;
     BulkTagger dev_tagger;
 
     const char *checkpoint, *partial; /* NULL unless the model goes to a file */
     struct {
-        uint64_t training, dev, vectors, origin;
+        uint64_t training, dev, unlabelled, vectors, origin;
     } fingerprints;
     FILE *log;
 

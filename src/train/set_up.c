@@ -47,11 +47,14 @@ static int clamped(double value, int least, int most) {
 
 /* A small corpus gets more epochs and smaller batches, so that it still makes enough steps. */
 static Settings suit_to_corpus(Settings settings, DataSize size) {
-    double tokens = (double)size.tokens, sentence_tokens = tokens / (double)size.sentences;
+    double tokens = (double)size.tokens, sentence_tokens = fmin(tokens / (double)size.sentences, MOST_EXCERPT_TOKENS);
     if (settings.epochs == BY_CORPUS)
         settings.epochs = clamped(24 * pow(200000 / tokens, 0.3), 4, 80);
-    if (settings.batch == BY_CORPUS)
-        settings.batch = clamped(clamped(tokens / 300, 60, 400) / sentence_tokens, 1, 64);
+    if (settings.batch == BY_CORPUS) {
+        /* Few long sequences would make a step's products thin, and its gradient one-sided. */
+        int least = clamped(tokens / 50 / sentence_tokens, 1, 8);
+        settings.batch = clamped(clamped(tokens / 300, 60, 400) / sentence_tokens, least, 64);
+    }
     if (settings.min_count == BY_CORPUS)
         settings.min_count = clamped(tokens / 200000, 2, 5);
     return settings;
@@ -65,7 +68,38 @@ static Settings choose_settings(const Run *run) {
         base.context = 0;
     if (!run->origin && tagset_size(&run->model->tags) > MOST_TAGS_FOR_CRF)
         base.crf = false;
-    return suit_to_corpus(settings_overlay(&base, choices), run->model->training);
+    if (run->job->unlabelled && base.lm_weight == 0)
+        base.lm_weight = 1;
+    return suit_to_corpus(settings_suited(settings_overlay(&base, choices), &run->model->features), run->model->training);
+}
+
+/* A choice that the network cannot follow is refused, and not passed over. */
+static Status check_choices(const Run *run, const Settings *settings) {
+    const TrainJob *job = run->job;
+    Settings asked = settings_overlay(settings, &job->settings);
+    if (settings->causal && (asked.context || asked.char_scope != CHARS_BY_WORD))
+        return fail(TAGLINE_ERROR_USAGE, "a causal model reads no later word; leave out --%s", asked.context ? "context" : "char-scope");
+    if (job->unlabelled && !settings_have_lm(settings))
+        return fail(TAGLINE_ERROR_USAGE, "--unlabelled is for the language models, which --lm-weight 0 or --word-layers 0 leaves out");
+    if (job->vectors && run->model->features.lacks_words)
+        return fail_at(job->paths[0], 0, "these steps have no words for --vectors; name their column with --word");
+    return TAGLINE_OK;
+}
+
+/* The options that describe the labelled files' format do not bind it, unless it must have their features. */
+static Status read_unlabelled(Run *run) {
+    const TrainJob *job = run->job;
+    ReadOptions options = {.encoding = job->read.encoding, .on_error = job->read.on_error, .in_memory = job->read.in_memory};
+    if (!feature_set_is_empty(&run->model->features))
+        options = job->read;
+    ReadJob reading = {&options, &job->listener, .tokeniser = &run->model->tokeniser};
+    TRY(unlabelled_read(&run->unlabelled, job->unlabelled, &reading, memory_allowed() / 2));
+    listener_note(&job->listener, "%zu unlabelled tokens", run->unlabelled.tokens);
+    return TAGLINE_OK;
+}
+
+static Split unlabelled_split(const Run *run) {
+    return (Split){BUFFER_ITEMS(&run->unlabelled.documents, Document), {.documents = BUFFER_COUNT(&run->unlabelled.documents, Document)}};
 }
 
 static void take_fingerprints(Run *run) {
@@ -76,6 +110,8 @@ static void take_fingerprints(Run *run) {
             XXH3_64bits_withSeed(parts[i]->data, parts[i]->size, run->fingerprints.vectors);
     run->fingerprints.training = split_fingerprint(&run->data.training);
     run->fingerprints.dev = split_fingerprint(&run->data.dev);
+    Split unlabelled = unlabelled_split(run);
+    run->fingerprints.unlabelled = split_fingerprint(&unlabelled);
     if (run->origin) {
         Slice bytes = tensor_file_bytes(run->model->file);
         run->fingerprints.origin = XXH3_64bits(bytes.data, bytes.size);
@@ -85,8 +121,9 @@ static void take_fingerprints(Run *run) {
 static Status build_network(Run *run, const Settings *chosen) {
     Model *model = run->model;
     const Split *training = &run->data.training;
-    TRY(vocabulary_learn(&model->vocabulary, training->documents, training->size.documents, chosen));
-    TRY(network_define(&model->network, &model->parameters, chosen, &model->vocabulary, &model->tags,
+    Split unlabelled = unlabelled_split(run);
+    TRY(vocabulary_learn(&model->vocabulary, (Documents){training->documents, training->size.documents}, (Documents){unlabelled.documents, unlabelled.size.documents}, &model->features, chosen));
+    TRY(network_define(&model->network, &model->parameters, chosen, &model->vocabulary, &model->features, &model->tags,
                        &model->arena));
     const Settings *settings = &model->network.settings;
     model->epochs = ARENA_ARRAY(&model->arena, tagline_epoch, (size_t)settings->epochs);
@@ -113,10 +150,13 @@ Status run_set_up(Run *run) {
     }
     TRY(read_data(run));
     Settings settings = choose_settings(run);
+    TRY(check_choices(run, &settings));
     listener_note(&job->listener, "%zu sentences and %zu tokens to train on, %zu sentences for dev; %d %s",
                   model->training.sentences, model->training.tokens, model->dev.sentences,
                   string_table_count(&model->tags.labels),
                   model->tags.scheme == SCHEME_PLAIN ? "plain tags" : "span labels");
+    if (job->unlabelled)
+        TRY(read_unlabelled(run));
     if (job->vectors) {
         Vectors *vectors = &model->vocabulary.vectors;
         TRY(vectors_read(job->vectors, (size_t)settings.vectors_limit, &job->listener, vectors));

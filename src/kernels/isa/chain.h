@@ -80,12 +80,10 @@ INLINE void row_at_edge(float *row, float value, int tags) {
 
 /* With e[t] = exp(emissions[t]), and c[t] whatever makes the row sum to 1:
  *     before[t + 1] = (before[t] factors) * e[t] / c[t]
- *     beta[t] = factors ahead[t + 1];  ahead[t] = beta[t] * e[t] / c[t];  marginals[t] = before[t + 1] *
- * beta[t] Returns log Z, the sum of log c[t]. */
-static double forward_backward(const Chain *chain, Matrix emissions, Lattice lattice) {
+ * Leaves e[t] / c[t] in ahead[t], and returns the sum of log c[t]. */
+static double forward(const Chain *chain, Matrix emissions, Lattice lattice) {
     int tags = emissions.columns, count = emissions.rows;
     double log_z = 0;
-    row_at_edge(matrix_row(lattice.before, 0), 1, tags);
     for (int t = 0; t < count; t++) {
         const float *scores = matrix_row(emissions, t);
         float *alpha = matrix_row(lattice.before, t + 1), *e = matrix_row(lattice.ahead, t);
@@ -105,6 +103,15 @@ static double forward_backward(const Chain *chain, Matrix emissions, Lattice lat
         row_scale(e, 1 / sum, tags + 1);
         log_z += logf(sum) + peak * chain->sharpness;
     }
+    return log_z;
+}
+
+/* beta[t] = factors ahead[t + 1];  ahead[t] = beta[t] * e[t] / c[t];  marginals[t] = before[t + 1] * beta[t]
+ * Returns log Z. */
+static double forward_backward(const Chain *chain, Matrix emissions, Lattice lattice) {
+    int tags = emissions.columns, count = emissions.rows;
+    row_at_edge(matrix_row(lattice.before, 0), 1, tags);
+    double log_z = forward(chain, emissions, lattice);
     float ending =
         row_times(matrix_row(lattice.before, count), chain->factors, tags - tags % LANES)[tags % LANES];
     row_at_edge(matrix_row(lattice.ahead, count), 1 / ending, tags);

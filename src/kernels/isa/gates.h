@@ -1,4 +1,4 @@
-/* The element-wise halves of the LSTM, the highway layer, the document context and the softmax. */
+/* The element-wise halves of the LSTM, the highway layer, the document context and the losses. */
 #pragma once
 
 #include <math.h>
@@ -185,5 +185,19 @@ static void cross_entropy(Matrix logits, const int32_t *targets, float scale, fl
             store_n(row + at, load_n(row + at, n) * (scale / sum), n);
         row[targets[r]] -= scale;
         losses[r] = logf(sum) + peak - right;
+    }
+}
+
+static void squared_error(Matrix x, Matrix table, const int32_t *rows, float scale, float *losses) {
+    for (int r = 0; r < x.rows; r++) {
+        float *row = matrix_row(x, r);
+        const float *target = rows[r] == NO_ROW ? row : matrix_row(table, rows[r]);
+        Vec sums = {0};
+        FOR_VECTORS (at, n, x.columns) {
+            Vec error = load_n(row + at, n) - load_n(target + at, n);
+            sums = mul_add(error, error, sums);
+            store_n(row + at, error * (2 * scale / (float)x.columns), n);
+        }
+        losses[r] = lanes_sum(sums) / (float)x.columns;
     }
 }

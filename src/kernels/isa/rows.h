@@ -78,6 +78,17 @@ static void scatter_add(Matrix x, const int32_t *rows, int per_row, Matrix table
                 row_add(matrix_row(x, r), 1, matrix_row(table, rows[i]), x.columns);
 }
 
+/* Halves are subtracted, since the difference of two large floats may not be one. */
+static void standardise(const float *const *x, Matrix statistics, Matrix y) {
+    for (int r = 0; r < y.rows; r++) {
+        FOR_VECTORS (at, n, y.columns) {
+            Vec half = load_n(x[r] + at, n) * 0.5f - load_n(matrix_row(statistics, 0) + at, n) * 0.5f;
+            Vec z = half * load_n(matrix_row(statistics, 1) + at, n) * 2;
+            store_n(matrix_row(y, r) + at, smaller(splat(MOST_DEVIATIONS), larger(splat(-MOST_DEVIATIONS), z)), n);
+        }
+    }
+}
+
 /* MurmurHash3's finaliser, in each lane. */
 INLINE Bits scramble(Bits bits) {
     bits = (bits ^ (bits >> 16)) * 0x85EBCA6Bu;

@@ -1,0 +1,57 @@
+#include "model/filter.h"
+
+#include <math.h>
+
+#include "model/model.h"
+
+void filter_init(Filter *filter, const Kernels *kernels, const Model *model, float recall_bias, Arena *arena) {
+    const Crf *crf = &model->network.crf;
+    *filter = (Filter){.kernels = kernels,
+                       .tags = &model->tags,
+                       .chain = chain_new(arena, crf->tags, 1),
+                       .step = lattice_new(arena, 1, 1, crf->tags),
+                       .chances = ARENA_ARRAY(arena, float, (size_t)crf->tags),
+                       .sharpness = model->sharpness,
+                       .outside_factor = expf(-recall_bias)};
+    if (!arena->failed)
+        crf_prepare(kernels, crf, filter->chain);
+}
+
+void filter_restart(Filter *filter) {
+    Matrix start = matrix_rows(filter->step.before, 0, 1);
+    filter->kernels->fill(matrix_padded(start), 0);
+    filter->kernels->fill(matrix_columns(start, start.columns - 1, 1), 1);
+    filter->previous = EDGE_TAG;
+}
+
+/* Whether a span ends here is not yet known, so an answer has the chances of both cases. */
+static int32_t choose_answer(const Filter *filter, const float *distribution, int count) {
+    memset(filter->chances, 0, (size_t)count * sizeof *filter->chances);
+    for (int32_t tag = 0; tag < count; tag++)
+        filter->chances[tagset_opened(filter->tags, tag)] += distribution[tag];
+    int32_t best = OUTSIDE_TAG;
+    float most = filter->chances[best] * filter->outside_factor;
+    for (int32_t tag = 1; tag < count; tag++)
+        if (filter->chances[tag] > most && tagset_allows_opened(filter->tags, filter->previous, tag))
+            most = filter->chances[best = tag];
+    return best;
+}
+
+/* The sharpness is applied last, so that it changes no answer. */
+static float confidence_of(const Filter *filter, int32_t answer, int count) {
+    float sum = 0;
+    for (int32_t tag = 0; tag < count; tag++)
+        sum += filter->chances[tag] = powf(filter->chances[tag], filter->sharpness);
+    return filter->chances[answer] / sum;
+}
+
+void filter_run(Filter *filter, Matrix emissions, Path *path, size_t at) {
+    Matrix so_far = matrix_padded(matrix_rows(filter->step.before, 0, 1));
+    for (int t = 0; t < emissions.rows; t++, at++) {
+        filter->kernels->forward(&filter->chain, matrix_rows(emissions, t, 1), filter->step);
+        filter->kernels->copy(matrix_padded(matrix_rows(filter->step.before, 1, 1)), so_far);
+        path->tags[at] = filter->previous = choose_answer(filter, so_far.data, emissions.columns);
+        if (path->confidence)
+            path->confidence[at] = path->link[at] = confidence_of(filter, filter->previous, emissions.columns);
+    }
+}
