@@ -181,6 +181,21 @@ static void cross_entropies(int classes) {
     }
 }
 
+static void squared_errors(int width) {
+    Matrix given = random_matrix(ROWS, width, 2), table = random_matrix(2, width, 2), x = copy_of(given), losses = blank_matrix(1, ROWS);
+    int32_t rows[ROWS] = {1, NO_ROW, 0};
+    kernels->squared_error(x, table, rows, 0.5f, losses.data);
+    for (int r = 0; r < ROWS; r++) {
+        double sum = 0;
+        for (int c = 0; c < width; c++) {
+            double error = rows[r] == NO_ROW ? 0 : AT(given, r, c) - AT(table, rows[r], c);
+            NEAR(AT(x, r, c), error / width, 1e-6);
+            sum += error * error;
+        }
+        NEAR(AT(losses, 0, r), sum / width, 3e-6);
+    }
+}
+
 /* Training notices divergence by its loss, so no clamp may turn a NaN into a number. */
 static void nan_spreads(void) {
     begin_case("one NaN");
@@ -202,5 +217,6 @@ const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),
                            WIDTH_TEST(highway_layers),
                            WIDTH_TEST(document_context),
                            WIDTH_TEST(cross_entropies),
-                           TEST(nan_spreads),
+                           WIDTH_TEST(squared_errors),
+TEST(nan_spreads),
                            {0}};

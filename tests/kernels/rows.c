@@ -86,6 +86,21 @@ static void scatters_and_adds(int width) {
     }
 }
 
+static void standardises(int width) {
+    Matrix x = random_matrix(ROWS, width, 30), statistics = random_matrix(2, width, 1), y = blank_matrix(ROWS, width);
+    AT(x, 0, 0) = 3e38f; /* as far from its mean as floats go, in a column that never varied */
+    AT(statistics, 0, 0) = -3e38f;
+    AT(statistics, 1, 0) = 0;
+    const float *rows[ROWS];
+    for (int r = 0; r < ROWS; r++)
+        rows[r] = matrix_row(x, r);
+    kernels->standardise(rows, statistics, y);
+    FOR_ELEMENTS (r, c, y) {
+        double z = ((double)AT(x, r, c) - AT(statistics, 0, c)) * AT(statistics, 1, c);
+        NEAR(AT(y, r, c), fmax(-MOST_DEVIATIONS, fmin(MOST_DEVIATIONS, z)), 3e-6);
+    }
+}
+
 /* The mask is the same for part of a matrix, in place, and on every instruction set. */
 static void drops_out(int width) {
     enum { KEY = 7, FIRST = 2 };
@@ -126,4 +141,4 @@ static void dropout_is_fair(void) {
 const Test ROW_TESTS[] = {
     WIDTH_TEST(fills_and_copies), WIDTH_TEST(adds_and_sums), WIDTH_TEST(gathers),
     WIDTH_TEST(gathers_bytes),    WIDTH_TEST(scatters),      WIDTH_TEST(scatters_and_adds),
-    WIDTH_TEST(drops_out),        TEST(dropout_is_fair),     {0}};
+WIDTH_TEST(standardises), WIDTH_TEST(drops_out),        TEST(dropout_is_fair),     {0}};

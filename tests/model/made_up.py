@@ -66,3 +66,43 @@ def as_records(documents):
 def as_vectors(words, width):
     rng = random.Random(3)
     return "".join(f"{word} {' '.join(f'{rng.gauss(0, 0.5):.4f}' for _ in range(width))}\n" for word in words)
+
+
+class Step(str):
+    """A word, which may be empty, with its cells of a table."""
+
+    @property
+    def numbers(self):
+        return [value for value in self.cells.values() if isinstance(value, float)]
+
+    @property
+    def symbols(self):
+        return [f"{name}={value}" for name, value in self.cells.items() if isinstance(value, str)]
+
+
+def new_recordings(seed, lengths, columns=("a", "b"), with_words=False):
+    """Sequences of (Step, tag), in which a phase lasts a while, and shows through noise."""
+    rng = random.Random(seed)
+    sequences = [[] for _ in lengths]
+    for sequence, length in zip(sequences, lengths, strict=True):
+        phase = rng.randrange(3)
+        for _ in range(length):
+            phase = (phase + (rng.random() < 0.2)) % 3
+            cells = {
+                "a": round(rng.gauss(phase, 0.4) * 64) / 64,
+                "b": round(rng.gauss(1000 - 50 * phase, 80) * 8) / 8,
+                "still": 7.0,
+                "kind": rng.choice(["xxy", "yyz", "zzx"][phase]),
+            }
+            step = Step(rng.choice(COMMON) if with_words else "")
+            step.cells = {name: cells[name] for name in columns}
+            sequence.append((step, ["reach", "cut", "tie"][phase]))
+    return sequences
+
+
+def as_csv(sequences):
+    first = sequences[0][0][0]
+    rows = [["sequence", *["word"] * bool(first), *first.cells, "label"]]
+    for number, sequence in enumerate(sequences):
+        rows += [[number, *[step] * bool(first), *step.cells.values(), tag] for step, tag in sequence]
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from safetensors import safe_open
 
-STRING_TABLES = ("labels", "tokeniser", "chars", "words", "affixes", "targets", "vectors")
+STRING_TABLES = ("labels", "tokeniser", "chars", "words", "affixes", "targets", "symbols", "vectors")
 
 
 class ModelFile:
@@ -29,5 +29,5 @@ class ModelFile:
         return {
             name: tensor
             for name, tensor in self.tensors.items()
-            if tensor.dtype == "float32" and name != "vectors.scales"
+            if tensor.dtype == "float32" and name not in ("vectors.scales", "numbers.statistics")
         }

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 from conftest import Tagline
-from made_up import COMMON, NAMES, as_columns, as_records, as_vectors, lexicon, new_documents, words_of
+from made_up import COMMON, NAMES, as_columns, as_csv, as_records, as_vectors, lexicon, new_documents, new_recordings, words_of
 from model_file import ModelFile
 from torch_model import TorchModel
 
@@ -23,6 +23,9 @@ SHAPES = {
     "paper-bare": f"{PAPER} --highway-layers 0 --lm-weight 0.3 --crf off",
     "fast": f"{FAST} --vectors vectors.txt",
     "fast-plain": f"{FAST} --char-hidden 0 --tags plain",
+    "fast-lm": f"{FAST} --lm-weight 1 --word-layers 2",
+    "fast-flat": f"{FAST} --word-layers 0",
+    "causal": f"{FAST} --causal --context 0 --lm-weight 1 --word-layers 2",
 }
 
 TRAINING = new_documents(seed=1, count=60)
@@ -42,14 +45,14 @@ def folder(request, tmp_path_factory):
     return folder
 
 
-def test_same_loss_and_gradients(folder):
+def check_loss_and_gradients(folder, labelled, documents):
     file = ModelFile(folder / "m.tagline")
     program = Tagline.path.parent / "tests" / "dump_gradients"  # built with -DTAGLINE_TESTS=ON
-    subprocess.run([program, "m.tagline", "unseen.txt", "gradients"], cwd=folder, check=True)
+    subprocess.run([program, "m.tagline", labelled, "gradients"], cwd=folder, check=True)
     ours = ModelFile(folder / "gradients")
 
     model = TorchModel(file)
-    losses = model.losses(UNSEEN)
+    losses = model.losses(documents)
     assert ours.about == pytest.approx({name: loss.item() for name, loss in losses.items()}, rel=1e-5)
     gradients = model.gradients(losses["joint"])
     assert gradients.keys() == ours.tensors.keys()
@@ -57,6 +60,10 @@ def test_same_loss_and_gradients(folder):
         largest = np.abs(gradient).max()
         assert largest > 0, name
         np.testing.assert_allclose(ours.tensors[name], gradient, rtol=0, atol=1e-4 * largest, err_msg=name)
+
+
+def test_same_loss_and_gradients(folder):
+    check_loss_and_gradients(folder, "unseen.txt", UNSEEN)
 
 
 def test_same_tags_and_confidences(folder):
@@ -72,8 +79,35 @@ def test_same_tags_and_confidences(folder):
             assert record["tags"] == model.best_tags(scores)
             seen.update(record["tags"])
             starts = [0, *accumulate(len(word) + 1 for word in record["tokens"])]
-            for span in record["spans"] if model.has_spans else []:
+            for span in record["spans"] if model.has_spans and model.directions == 2 else []:
                 start, end = starts.index(span["start"]), starts.index(span["end"] + 1)
                 chance = model.span_probability(scores, start, record["tags"][start:end], sharpness)
                 assert span["confidence"] == pytest.approx(chance, abs=6e-4)  # it has three decimals
     assert len(seen) >= 3, "a model that says only O would prove little"
+
+
+@pytest.mark.parametrize(
+    ("with_words", "settings"),
+    [(False, "--features a,b,still"), (False, "--features a,kind --causal"), (True, "--features kind")],
+)
+def test_the_same_with_features(tagline, tmp_path, with_words, settings):
+    columns = settings.split()[1].split(",")
+    training = new_recordings(1, [20] * 30, columns, with_words)
+    unseen = new_recordings(2, [1, 9, 30], columns, with_words)
+    (tmp_path / "train.csv").write_text(as_csv(training), encoding="utf-8")
+    (tmp_path / "unseen.csv").write_text(as_csv(unseen), encoding="utf-8")
+    settings += f" {SIZES} --feature-embedding 12 --lm-weight 0.7 --rate 0.02 --dev none --threads 1"
+    tagline("train", "train.csv", "-o", "m.tagline", *settings.split())
+    check_loss_and_gradients(tmp_path, "unseen.csv", [[sequence] for sequence in unseen])
+
+    file = ModelFile(tmp_path / "m.tagline")
+    if numbers := [step.numbers for sequence in training for step, _ in sequence if step.numbers]:
+        mean, spread = np.mean(numbers, 0), np.std(numbers, 0)
+        inverse = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
+        np.testing.assert_allclose(file.tensors["numbers.statistics"], [mean, inverse], rtol=1e-5)
+    model = TorchModel(file)
+    records = tagline("tag", "m.tagline", "unseen.csv", "--to", "jsonl", "--precision", "float").stdout
+    with torch.no_grad():
+        expected = [model.best_tags(model.emissions([words_of(sequence)])[0]) for sequence in unseen]
+    assert [json.loads(line)["tags"] for line in records.splitlines()] == expected
+    assert len(set(expected[-1])) > 1

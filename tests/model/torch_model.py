@@ -13,6 +13,7 @@ from torch.nn.functional import cross_entropy
 UNKNOWN, EDGE, RESERVED_ROWS = 0, 1, 2
 FORBIDDEN = -1e9
 CONTEXT_PRIOR = 0.1
+MOST_DEVIATIONS = 10
 SHAPE_LETTERS = {"Lu": "X", "Lt": "X", "Ll": "x", "Nd": "d", "So": "s"}
 SHAPE_LETTERS |= dict.fromkeys(("Lo", "Lm", "Mn", "Mc"), "a")
 
@@ -56,7 +57,7 @@ class TorchModel:
         }
         self.rows = {
             table: {string: RESERVED_ROWS + i for i, string in enumerate(file.strings(table))}
-            for table in ("chars", "words", "affixes", "targets")
+            for table in ("chars", "words", "affixes", "targets", "symbols")
         }
         vectors = torch.tensor(file.tensors["vectors.values"] * file.tensors["vectors.scales"]).double()
         self.vectors = dict(zip(file.strings("vectors"), vectors, strict=True))
@@ -70,26 +71,28 @@ class TorchModel:
             [[not self.has_spans or may_follow(a, b) for b in states] for a in states]
         )
 
+        self.statistics = file.tensors.get("numbers.statistics")
+        self.directions = 1 if self.settings["causal"] == "on" else 2
         self.ties = []  # (an LSTM's parameter, the part of a stored tensor that it copies)
         self.has_readers = self.settings["char-hidden"] != "0"
-        self.readers = self.lstm(["readers"]) if self.has_readers else None
-        self.word_lstm = self.lstm([f"lstm.{i}" for i in range(int(self.settings["word-layers"]))])
+        self.readers = self.lstm("readers") if self.has_readers else None
+        self.layers = [self.lstm(f"lstm.{i}") for i in range(int(self.settings["word-layers"]))]
 
-    def lstm(self, layers):
-        inputs, gates = self.weights[f"{layers[0]}.projection.weight"].shape
-        module = torch.nn.LSTM(inputs, gates // 8, num_layers=len(layers), bidirectional=True).double()
-        for number, layer in enumerate(layers):
-            for half, (direction, suffix) in enumerate([("forward", ""), ("backward", "_reverse")]):
-                stored = {
-                    "weight_ih": self.weights[f"{layer}.projection.weight"].chunk(2, dim=1)[half].T,
-                    "bias_ih": self.weights[f"{layer}.projection.bias"][0].chunk(2)[half],
-                    "weight_hh": self.weights[f"{layer}.{direction}.weight"].T,
-                }
-                getattr(module, f"bias_hh_l{number}{suffix}").data.zero_()
-                for name, part in stored.items():
-                    parameter = getattr(module, f"{name}_l{number}{suffix}")
-                    parameter.data.copy_(part.detach())
-                    self.ties.append((parameter, part))
+    def lstm(self, layer):
+        inputs, gates = self.weights[f"{layer}.projection.weight"].shape
+        sides = [("forward", ""), ("backward", "_reverse")][: self.directions]
+        module = torch.nn.LSTM(inputs, gates // 4 // len(sides), bidirectional=len(sides) == 2).double()
+        for half, (direction, suffix) in enumerate(sides):
+            stored = {
+                "weight_ih": self.weights[f"{layer}.projection.weight"].chunk(len(sides), dim=1)[half].T,
+                "bias_ih": self.weights[f"{layer}.projection.bias"][0].chunk(len(sides))[half],
+                "weight_hh": self.weights[f"{layer}.{direction}.weight"].T,
+            }
+            getattr(module, f"bias_hh_l0{suffix}").data.zero_()
+            for name, part in stored.items():
+                parameter = getattr(module, f"{name}_l0{suffix}")
+                parameter.data.copy_(part.detach())
+                self.ties.append((parameter, part))
         return module
 
     def linear(self, name, x):
@@ -110,8 +113,8 @@ class TorchModel:
         for word in words:
             rows += [self.rows["chars"].get(char, UNKNOWN) for char in word] + [EDGE]
             boundaries.append(len(rows) - 1)
-        forward, backward = self.readers(self.weights["chars.embedding"][rows][:, None])[0][:, 0].chunk(2, 1)
-        return forward[boundaries[1:]], backward[boundaries[:-1]]
+        states = self.readers(self.weights["chars.embedding"][rows])[0].chunk(self.directions, 1)
+        return [own[at] for own, at in zip(states, (boundaries[1:], boundaries[:-1]), strict=False)]
 
     def read_sentence(self, words):
         runs = [words] if self.settings["char-scope"] == "sentence" else [[word] for word in words]
@@ -124,13 +127,32 @@ class TorchModel:
             return trained
         return fixed + trained if fold(word) in self.rows["words"] else fixed
 
-    def states(self, words):
-        parts = [torch.stack([self.word_vector(word) for word in words])]
+    def standardised(self, steps):
+        mean, inverse = torch.tensor(self.statistics).double()
+        numbers = torch.tensor([step.numbers for step in steps], dtype=torch.float64)
+        return ((numbers - mean) * inverse).clamp(-MOST_DEVIATIONS, MOST_DEVIATIONS)
+
+    def features(self, steps):
+        total = self.linear("numbers", self.standardised(steps)) if "numbers.weight" in self.weights else 0
+        if "symbols.embedding" in self.weights:
+            total = total + torch.stack([self.embed("symbols", step.symbols).sum(0) for step in steps])
+        return self.highway("features", total)
+
+    def levels(self, words):
+        """What the first word LSTM reads, and then each one's states."""
+        parts = []
+        if "words.embedding" in self.weights:
+            parts.append(torch.stack([self.word_vector(word) for word in words]))
         if self.settings["affix-embedding"] != "0":
             parts.append(torch.stack([self.embed("affixes", affixes(word)).sum(0) for word in words]))
         if self.has_readers:
             parts.append(self.highway("tagging", torch.cat(self.read_sentence(words), dim=1)))
-        return self.word_lstm(torch.cat(parts, dim=1)[:, None])[0][:, 0]
+        if self.settings["feature-embedding"] != "0":
+            parts.append(self.features(words))
+        levels = [torch.cat(parts, dim=1)]
+        for layer in self.layers:
+            levels.append(layer(levels[-1])[0])
+        return levels
 
     def context(self, words, states):
         """As attention: each token attends to the other tokens of its word."""
@@ -143,7 +165,7 @@ class TorchModel:
 
     def emissions(self, document):
         """[tokens, tags] for each sentence of words."""
-        states = torch.cat([self.states(words) for words in document])
+        states = torch.cat([self.levels(words)[-1] for words in document])
         scores = self.linear("emissions", states)
         if self.settings["context"] != "0":
             scores = scores + self.context([word for words in document for word in words], states)
@@ -170,14 +192,25 @@ class TorchModel:
         score = emissions[range(len(gold)), gold].sum() + self.transitions()[[-1, *gold], [*gold, -1]].sum()
         return self.log_z(emissions) - score
 
+    def predict(self, names, states):
+        return [self.linear(name, self.highway(name, own)) for name, own in zip(names, states, strict=False)]
+
     def language_loss(self, words):
-        """Summed over the predictions of both directions."""
-        rows = [self.rows["targets"].get(fold(word), UNKNOWN) for word in words]
-        targets = {"forward_lm": [*rows[1:], EDGE], "backward_lm": [EDGE, *rows[:-1]]}
-        return sum(
-            cross_entropy(self.linear(name, self.highway(name, states)), torch.tensor(right), reduction="sum")
-            for (name, right), states in zip(targets.items(), self.read_sentence(words), strict=True)
-        )
+        """Summed over the predictions of all directions."""
+        loss = torch.zeros(())
+        of_words = self.levels(words)[1].chunk(self.directions, 1) if self.layers else None
+        if "forward_lm.weight" in self.weights:
+            rows = [self.rows["targets"].get(fold(word), UNKNOWN) for word in words]
+            reads_sentences = self.has_readers and self.settings["char-scope"] == "sentence"
+            logits = self.predict(["forward_lm", "backward_lm"], self.read_sentence(words) if reads_sentences else of_words)
+            for own, right in zip(logits, ([*rows[1:], EDGE], [EDGE, *rows[:-1]]), strict=False):
+                loss = loss + cross_entropy(own, torch.tensor(right), reduction="sum")
+        if "next_numbers.weight" in self.weights:
+            numbers = self.standardised(words)
+            ahead, *behind = self.predict(["next_numbers", "previous_numbers"], of_words)
+            for error in [ahead[:-1] - numbers[1:], *(own[1:] - numbers[:-1] for own in behind)]:
+                loss = loss + error.square().mean(1).sum()
+        return loss
 
     def losses(self, documents):
         """For one batch of documents of (word, tag) sentences."""
@@ -188,9 +221,7 @@ class TorchModel:
             for document, text in zip(documents, texts, strict=True)
             for sentence, emissions in zip(document, self.emissions(text), strict=True)
         ) / len(sentences)
-        language = torch.zeros(())
-        if "forward_lm.weight" in self.weights:
-            language = sum(map(self.language_loss, sentences)) / sum(map(len, sentences))
+        language = sum(map(self.language_loss, sentences)) / sum(map(len, sentences))
         if "loss.balance" in self.weights:
             s1, s2 = self.weights["loss.balance"][0]
             joint = torch.exp(-s1) * tagging + s1 + torch.exp(-s2) * language + s2
@@ -204,7 +235,26 @@ class TorchModel:
         torch.autograd.backward([part for _, part in self.ties], [tied.grad for tied, _ in self.ties])
         return {name: weight.grad.numpy() for name, weight in self.weights.items()}
 
+    def filtered(self, emissions):
+        """P(tag | the steps so far), [tokens, tags]."""
+        transitions = self.transitions()
+        alphas = [transitions[-1, :-1] + emissions[0]]
+        for scores in emissions[1:]:
+            alphas.append((alphas[-1][:, None] + transitions[:-1, :-1]).logsumexp(0) + scores)
+        return torch.stack(alphas).softmax(1)
+
+    def causal_tags(self, emissions):
+        """In IOB2, each the likeliest that may follow the one before."""
+        names, tags = to_iob2(self.tags) if self.has_spans else self.tags, ["O"]
+        for row in self.filtered(emissions).tolist():
+            chances = {name: sum(p for p, n in zip(row, names, strict=True) if n == name) for name in names}
+            allowed = [n for n in chances if not (self.has_spans and n[0] == "I" and n[1:] != tags[-1][1:])]
+            tags.append(max(allowed, key=chances.get))
+        return tags[1:]
+
     def best_tags(self, emissions):
+        if self.directions == 1:
+            return self.causal_tags(emissions)
         transitions = self.transitions()
         best, pointers = transitions[-1, :-1] + emissions[0], []
         for scores in emissions[1:]:

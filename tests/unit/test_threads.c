@@ -10,6 +10,8 @@ static const char *const SHAPES[] = {
     WIDE "preset paper lm-weight learned word-layers 2 highway-layers 2",
     WIDE "preset paper crf off char-dropout 0",
     WIDE "preset fast affix-embedding 17 context 18",
+    WIDE "preset fast causal on lm-weight 1 word-layers 2",
+    WIDE "preset accurate word-hidden 51 word-layers 2", /* wide enough for products in 16 bits */
 };
 
 /* Documents of uneven sentences, in which every other word is one of a few, and the rest of `variety`. */
@@ -31,7 +33,9 @@ static TinyRun *run_on_made_up_text(int sentences, uint64_t variety, const char 
 
 static void differentiate(const Team *team, void *context) {
     TinyRun *tiny = context;
-    loss_compute(&(Compute){.kernels = tiny->run.kernels, .team = *team}, &tiny->run.model->network, &tiny->tape);
+    float *room = malloc(SHORT_ROOM * sizeof *room);
+    loss_compute(&(Compute){tiny->run.kernels, *team, room}, &tiny->run.model->network, &tiny->tape);
+    free(room);
 }
 
 static void take_a_step(const Team *team, void *context) {

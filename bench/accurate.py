@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""The accurate preset with GloVe on four corpora, and what unlabelled text and a teacher add on CoNLL-2003.
+
+With --keep, the same command goes on after any stop.
+"""
+
+from pathlib import Path
+from statistics import mean
+
+from long_runs import conll_with_glove, minutes, trained
+from measure import Bench, bench_from_arguments, row, run
+
+ACCURATE = ("--preset", "accurate")
+OTHER_CORPORA = {"conll2000": "{}.txt", "ud-english-ewt": "{}.conllu.gz", "wnut17": "{}.txt"}
+
+
+def report(bench: Bench, name: str, test: Path, *models: Path) -> None:
+    dev = mean(bench.report("info", model)["dev_score"] for model in models)
+    scores = [bench.score(model, test) for model in models]
+    each = ", ".join(f"{score:.2f}" for score in scores) if len(models) > 1 else ""
+    row(name, f"{dev:.2f}", f"{mean(scores):.2f}", each, f"{mean(map(minutes, models)):.1f}")
+
+
+def distil(bench: Bench, teacher: Path, text: Path) -> Path:
+    model_labelled = bench.folder / "model-labelled.jsonl"
+    run(bench.tagline, "tag", teacher, text, "-o", model_labelled)
+    return trained(bench, "student", model_labelled, *conll_with_glove(bench))
+
+
+def main(bench: Bench) -> None:
+    conll, test = conll_with_glove(bench), bench.conll("test")
+    row("model", "dev", "test", "by seed", "minutes")
+    row("---", *["--:"] * 4)
+    seeds = [trained(bench, f"accurate-seed-{n}", *conll, *ACCURATE, "--seed", n) for n in (1, 2, 3)]
+    report(bench, "conll2003", test, *seeds)
+    for name, pattern in OTHER_CORPORA.items():
+        train, dev, own_test = (bench.data / name / pattern.format(split) for split in ("train", "dev", "test"))
+        data = (train, "--vectors", bench.glove, *(("--dev", dev) if dev.exists() else ()))
+        report(bench, name, own_test, trained(bench, f"accurate-{name}", *data, *ACCURATE))
+
+    text = bench.data / "reuters21578/articles.jsonl.gz"
+    report(bench, "accurate, with unlabelled text", test, trained(bench, "unlabelled", *conll, *ACCURATE, "--unlabelled", text))
+    report(bench, "fast, taught by seed 1", test, distil(bench, seeds[0], text))
+
+
+if __name__ == "__main__":
+    with bench_from_arguments(__doc__) as given:
+        main(given)
