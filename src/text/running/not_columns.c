@@ -8,7 +8,7 @@ typedef struct {
     size_t tags;
     Slice first_tag;
     bool varies;
-} Column;
+} Tally;
 
 static bool is_known_tag(const TagSet *tags, Slice field) {
     if (tags->scheme == SCHEME_PLAIN)
@@ -28,13 +28,13 @@ static Slice take_last(Slice *rest, const char *separators) {
 }
 
 /* Returns false for a comment or a document's mark. */
-static bool survey_line(Slice line, const TagSet *tags, Column *columns) {
+static bool survey_line(Slice line, const TagSet *tags, Tally *columns) {
     if (slice_starts_with(line, "#") || slice_starts_with(line, "-DOCSTART-"))
         return false;
     Slice field = take_last(&line, " \t");
     if (!field.size)
         return false;
-    for (Column *column = columns; column < columns + MOST_COLUMNS; column++) {
+    for (Tally *column = columns; column < columns + MOST_COLUMNS; column++) {
         Slice earlier = take_last(&line, " \t");
         if (!earlier.size)
             break; /* the first column holds words */
@@ -48,7 +48,7 @@ static bool survey_line(Slice line, const TagSet *tags, Column *columns) {
 }
 
 /* One tag throughout is a sign only if no word is spelled so: every line of tokens may end in ".". */
-static bool holds_tags(const Column *column, size_t rows) {
+static bool holds_tags(const Tally *column, size_t rows) {
     bool is_telling = column->varies || (slice_is(column->first_tag, "O") && rows >= FEWEST_ROWS_OF_ONE_TAG);
     size_t header = rows > 2;
     return is_telling && column->tags + header >= rows - rows / 10;
@@ -58,7 +58,7 @@ Status reader_refuse_columns(Reader *reader, const TagSet *tags) {
     Slice sample;
     TRY(input_peek(reader->input, SAMPLE_SIZE, &sample));
     sample.size = MIN(sample.size, SAMPLE_SIZE);
-    Column columns[MOST_COLUMNS] = {0};
+    Tally columns[MOST_COLUMNS] = {0};
     size_t rows = 0;
     while (sample.size)
         rows += survey_line(take_last(&sample, "\r\n"), tags, columns);
