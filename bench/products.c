@@ -42,7 +42,8 @@ static void ours(const Work *w) {
 
 static void in_shorts(const Work *w) {
     Product how = {.transpose_a = w->shape->transpose_a, .transpose_b = w->shape->transpose_b};
-    w->kernels->multiply_shorts(w->a, w->b, w->shape->is_packed ? w->panels.floats : NULL, w->c, how, w->room);
+    w->kernels->multiply_shorts(w->a, w->b, w->shape->is_packed ? w->panels.floats : NULL, w->c, how,
+                                w->room);
 }
 
 static void openblas(const Work *w) {
@@ -72,7 +73,8 @@ static Matrix ones(Arena *arena, const Kernels *kernels, int rows, int columns, 
 int main(void) {
     const Kernels *kernels = kernels_available(0);
     openblas_set_num_threads(1);
-    printf("| product | rows x depth x columns | floats (%s) | 16 bits | OpenBLAS (%s) |\n|---|---|--:|--:|--:|\n",
+    printf("| product | rows x depth x columns | floats (%s) | 16 bits | OpenBLAS (%s) "
+           "|\n|---|---|--:|--:|--:|\n",
            kernels->name, openblas_get_corename());
     for (const Shape *s = SHAPES; s < SHAPES + COUNT_OF(SHAPES); s++) {
         Arena arena = {0};
@@ -81,7 +83,8 @@ int main(void) {
                      ones(&arena, kernels, s->rows, s->depth, s->transpose_a),
                      ones(&arena, kernels, s->depth, s->columns, s->transpose_b),
                      ones(&arena, kernels, s->rows, s->columns, false),
-                     panels_new(&arena, kernels, s->depth, s->columns, false), matrix_new(&arena, 1, SHORT_ROOM).data};
+                     panels_new(&arena, kernels, s->depth, s->columns, false),
+                     matrix_new(&arena, 1, SHORT_ROOM).data};
         if (arena.failed)
             return 1;
         kernels->pack(work.b, s->transpose_b, work.panels.floats);

@@ -8,7 +8,7 @@ tagline_status tagline_train(const char *const *paths, size_t count, const tagli
     TrainJob job = {.paths = paths,
                     .path_count = count,
                     .dev = options->dev,
-.unlabelled = options->unlabelled,
+                    .unlabelled = options->unlabelled,
                     .vectors = options->vectors,
                     .init = options->init,
                     .log = options->log,

@@ -2,12 +2,13 @@
 
 bool compute_half(const Compute *on, int which, Compute *half) {
     const Team *team = &on->team;
-    *half = (Compute){on->kernels, {.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)}, on->room};
+    *half = (Compute){
+        on->kernels, {.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)}, on->room};
     return team->size == 1 || team->rank % 2 == which;
 }
 
-/* In a smaller product, shortening the numbers costs more than it saves. This looks at whole products only, so
- * that shares make no difference. */
+/* In a smaller product, shortening the numbers costs more than it saves. This looks at whole products only,
+ * so that shares make no difference. */
 static bool suits_shorts(const Compute *on, int least_side) {
     return on->room && least_side >= 48;
 }

@@ -21,7 +21,8 @@ typedef struct {
 /* A product in bytes has its depth padded to a multiple of the first, and no greater than the second. */
 enum { BYTE_RUN = 32, MOST_BYTE_DEPTH = 32768 };
 
-/* A product in 16-bit integers works on blocks of this many rows and this depth, in a room of this many floats. */
+/* A product in 16-bit integers works on blocks of this many rows and this depth, in a room of this many
+ * floats. */
 enum { SHORT_ROWS = 320, SHORT_DEPTH = 320, SHORT_ROOM = 72 << 10 };
 
 /* A wild reading must not drown the others of its step. */

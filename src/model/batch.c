@@ -60,11 +60,14 @@ static int find_groups(WordIndex *index, const Excerpt *excerpts, int count, con
     return group_count;
 }
 
-static Groups group_words(WordIndex *index, const Excerpt *excerpts, const Batch *batch, const int32_t *ids, Arena *arena) {
-    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens), *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
+static Groups group_words(WordIndex *index, const Excerpt *excerpts, const Batch *batch, const int32_t *ids,
+                          Arena *arena) {
+    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens),
+            *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
     if (arena->failed)
         return (Groups){0};
-    Groups found = {members, groups, .count = find_groups(index, excerpts, batch->sentences.count, ids, groups)};
+    Groups found = {members, groups,
+                    .count = find_groups(index, excerpts, batch->sentences.count, ids, groups)};
     for (int t = 0; t < batch->tokens; t++)
         if (groups[t] != NO_ROW) {
             members[found.members] = t;
@@ -74,10 +77,13 @@ static Groups group_words(WordIndex *index, const Excerpt *excerpts, const Batch
 }
 
 static Groups group_blocks(const Excerpt *excerpts, const Batch *batch, Arena *arena) {
-    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens), *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
+    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens),
+            *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
     Groups found = {members, groups, 0, 0};
     for (int i = 0; !arena->failed && i < batch->sentences.count; i++) {
-        found.count += excerpts[i].starts_block || excerpts[i].is_cut_off || i == 0 ? (excerpts[i].starts_block || i == 0) : 0;
+        found.count += excerpts[i].starts_block || excerpts[i].is_cut_off || i == 0
+                           ? (excerpts[i].starts_block || i == 0)
+                           : 0;
         for (int t = 0; !excerpts[i].is_cut_off && t < excerpts[i].count; t++) {
             members[found.members] = batch->sentences.starts[i] + t;
             groups[found.members++] = found.count - 1;
@@ -100,7 +106,8 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
     for (int i = 0; i < count; i++)
         tokens += excerpts[i].count;
     int32_t *starts = ARENA_ZEROS(arena, int32_t, (size_t)count + 1);
-    int32_t *ids = ARENA_ARRAY(arena, int32_t, (size_t)tokens), *gold = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
+    int32_t *ids = ARENA_ARRAY(arena, int32_t, (size_t)tokens),
+            *gold = ARENA_ARRAY(arena, int32_t, (size_t)tokens);
     Word *words = ARENA_ARRAY(arena, Word, (size_t)tokens);
     TRY(arena_status(arena));
 
@@ -113,7 +120,12 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
     }
     TRY(buffer_status(&index->scratch));
 
-    *batch = (Batch){.sentences = {starts, count}, .tokens = tokens, .labelled = {starts, labelled}, .gold = gold, .words = words, .word_count = tokens};
+    *batch = (Batch){.sentences = {starts, count},
+                     .tokens = tokens,
+                     .labelled = {starts, labelled},
+                     .gold = gold,
+                     .words = words,
+                     .word_count = tokens};
     if (settings_share_words(settings)) {
         batch->first_word = known;
         batch->word_count = string_table_count(&index->spellings) - known;

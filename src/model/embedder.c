@@ -5,13 +5,15 @@
 void embedder_define(Embedder *embedder, Parameters *table, const Settings *settings,
                      const Vocabulary *vocabulary, const FeatureSet *features) {
     /* On top of pretrained vectors, the trained rows are corrections, and start at zero. */
-    int pretrained = vocabulary->vectors.width, word_width = pretrained ? pretrained : settings->word_embedding;
+    int pretrained = vocabulary->vectors.width,
+        word_width = pretrained ? pretrained : settings->word_embedding;
     *embedder = (Embedder){.widths = {[INPUT_WORD] = features->lacks_words ? 0 : word_width,
                                       [INPUT_AFFIXES] = settings->affix_embedding,
                                       [INPUT_CHARS] = settings_directions(settings) * settings->char_hidden,
                                       [INPUT_FEATURES] = settings->feature_embedding}};
     if (!features->lacks_words)
-        embedder->words = embedding_define(table, "words", vocabulary_rows(vocabulary, TABLE_WORDS), word_width, pretrained ? 0 : 1);
+        embedder->words = embedding_define(table, "words", vocabulary_rows(vocabulary, TABLE_WORDS),
+                                           word_width, pretrained ? 0 : 1);
     if (settings->affix_embedding)
         embedder->affixes = embedding_define(table, "affixes", vocabulary_rows(vocabulary, TABLE_AFFIXES),
                                              settings->affix_embedding, 1.0f / AFFIXES_PER_WORD);
@@ -83,13 +85,12 @@ static Lookup plan_affixes(Planner *planner, const Settings *settings, const Voc
 
 void embedder_plan(const Embedder *embedder, Planner *planner, const Settings *settings,
                    const Vocabulary *vocabulary, const Batch *batch, EmbedderTape *tape) {
-    *tape =
-        (EmbedderTape){.y = matrix_new(planner->arena, batch->word_count, embedder_width(embedder))};
+    *tape = (EmbedderTape){.y = matrix_new(planner->arena, batch->word_count, embedder_width(embedder))};
     if (embedder->widths[INPUT_WORD]) {
-    tape->words = plan_words(planner, settings, vocabulary, batch);
-    tape->words.table = embedder->words;
-    tape->words.y = embedder_input(embedder, tape->y, INPUT_WORD);
-}
+        tape->words = plan_words(planner, settings, vocabulary, batch);
+        tape->words.table = embedder->words;
+        tape->words.y = embedder_input(embedder, tape->y, INPUT_WORD);
+    }
     if (embedder->widths[INPUT_AFFIXES]) {
         tape->affixes = plan_affixes(planner, settings, vocabulary, batch);
         tape->affixes.table = embedder->affixes;
@@ -101,12 +102,13 @@ void embedder_plan(const Embedder *embedder, Planner *planner, const Settings *s
                      embedder_input(embedder, tape->y, INPUT_CHARS), &tape->highway);
     }
     if (embedder->widths[INPUT_FEATURES])
-        feature_layer_plan(&embedder->features, planner, settings, vocabulary, batch, embedder_input(embedder, tape->y, INPUT_FEATURES), &tape->features);
+        feature_layer_plan(&embedder->features, planner, settings, vocabulary, batch,
+                           embedder_input(embedder, tape->y, INPUT_FEATURES), &tape->features);
 }
 
 void embedder_forward(const Compute *on, const Embedder *embedder, const EmbedderTape *tape) {
     if (embedder->widths[INPUT_WORD])
-    embedding_forward(on, &tape->words);
+        embedding_forward(on, &tape->words);
     if (embedder->widths[INPUT_AFFIXES])
         embedding_forward(on, &tape->affixes);
     if (embedder->widths[INPUT_CHARS]) {
@@ -117,15 +119,14 @@ void embedder_forward(const Compute *on, const Embedder *embedder, const Embedde
         feature_layer_forward(on, &embedder->features, &tape->features);
 }
 
-void embedder_backward(const Compute *on, const Embedder *embedder, const EmbedderTape *tape,
-                       Matrix dy) {
+void embedder_backward(const Compute *on, const Embedder *embedder, const EmbedderTape *tape, Matrix dy) {
     if (embedder->widths[INPUT_WORD])
-    embedding_backward(on, &tape->words, embedder_input(embedder, dy, INPUT_WORD));
+        embedding_backward(on, &tape->words, embedder_input(embedder, dy, INPUT_WORD));
     if (embedder->widths[INPUT_AFFIXES])
         embedding_backward(on, &tape->affixes, embedder_input(embedder, dy, INPUT_AFFIXES));
     if (embedder->widths[INPUT_CHARS])
-        highway_backward(on, &embedder->highway, &tape->highway,
-                         embedder_input(embedder, dy, INPUT_CHARS));
+        highway_backward(on, &embedder->highway, &tape->highway, embedder_input(embedder, dy, INPUT_CHARS));
     if (embedder->widths[INPUT_FEATURES])
-        feature_layer_backward(on, &embedder->features, &tape->features, embedder_input(embedder, dy, INPUT_FEATURES));
+        feature_layer_backward(on, &embedder->features, &tape->features,
+                               embedder_input(embedder, dy, INPUT_FEATURES));
 }

@@ -1,4 +1,5 @@
-/* What the word layer reads for each step: [word vector; affix vectors; highway(character states); features]. */
+/* What the word layer reads for each step: [word vector; affix vectors; highway(character states); features].
+ */
 #pragma once
 
 #include "model/feature_layer.h"
@@ -36,5 +37,4 @@ void embedder_forward(const Compute *on, const Embedder *embedder, const Embedde
 
 /* Goes back as far as the readers' states, and leaves their gradient in the INPUT_CHARS columns of
  * dy. The language models add theirs before readers_backward() goes on. */
-void embedder_backward(const Compute *on, const Embedder *embedder, const EmbedderTape *tape,
-                       Matrix dy);
+void embedder_backward(const Compute *on, const Embedder *embedder, const EmbedderTape *tape, Matrix dy);

@@ -9,13 +9,15 @@ void feature_layer_define(FeatureLayer *layer, Parameters *table, const Settings
     if (features->number_count)
         layer->numbers = linear_define(table, "numbers", features->number_count, width, 1, true);
     if (features->has_symbols)
-        layer->symbols = embedding_define(table, "symbols", vocabulary_rows(vocabulary, TABLE_SYMBOLS), width, 0.5f);
+        layer->symbols =
+            embedding_define(table, "symbols", vocabulary_rows(vocabulary, TABLE_SYMBOLS), width, 0.5f);
     highway_define(&layer->highway, table, "features", width, settings->highway_layers);
 }
 
 void feature_layer_pack(FeatureLayer *layer, const Packer *packer) {
     Packer for_numbers = *packer;
-    for_numbers.in_bytes &= layer->numbers.weight && linear_inputs(&layer->numbers) >= FEWEST_NUMBERS_IN_BYTES;
+    for_numbers.in_bytes &=
+        layer->numbers.weight && linear_inputs(&layer->numbers) >= FEWEST_NUMBERS_IN_BYTES;
     linear_pack(&layer->numbers, &for_numbers);
     highway_pack(&layer->highway, packer);
 }
@@ -30,9 +32,10 @@ static Lookup plan_symbols(Planner *planner, const Settings *settings, const Voc
     for (size_t t = 0, at = 0; rows && t < (size_t)batch->tokens; t++) {
         const Features *step = batch->features[t];
         for (size_t i = 0; i < most; i++, at++)
-            rows[at] = i >= step->symbol_count                        ? NO_ROW
-                       : random_uniform(whole.key, at) < whole.rate ? UNKNOWN_ROW
-                                                                     : vocabulary_row(vocabulary, TABLE_SYMBOLS, step->symbols[i]);
+            rows[at] = i >= step->symbol_count ? NO_ROW
+                       : random_uniform(whole.key, at) < whole.rate
+                           ? UNKNOWN_ROW
+                           : vocabulary_row(vocabulary, TABLE_SYMBOLS, step->symbols[i]);
     }
     return (Lookup){.rows = rows, .per_row = (int)most};
 }
@@ -59,7 +62,8 @@ void feature_layer_plan(const FeatureLayer *layer, Planner *planner, const Setti
 
 void feature_layer_forward(const Compute *on, const FeatureLayer *layer, const FeatureTape *tape) {
     if (layer->numbers.weight) {
-        on->kernels->standardise(tape->written + my_first_row(on, tape->numbers), tape->statistics, my_rows(on, tape->numbers));
+        on->kernels->standardise(tape->written + my_first_row(on, tape->numbers), tape->statistics,
+                                 my_rows(on, tape->numbers));
         compute_wait(on);
         linear_forward(on, &layer->numbers, tape->numbers, tape->sum);
     }
@@ -68,7 +72,8 @@ void feature_layer_forward(const Compute *on, const FeatureLayer *layer, const F
     highway_forward(on, &layer->highway, &tape->highway);
 }
 
-void feature_layer_backward(const Compute *on, const FeatureLayer *layer, const FeatureTape *tape, Matrix dy) {
+void feature_layer_backward(const Compute *on, const FeatureLayer *layer, const FeatureTape *tape,
+                            Matrix dy) {
     highway_backward(on, &layer->highway, &tape->highway, dy);
     if (layer->numbers.weight)
         linear_backward(on, &layer->numbers, tape->numbers, dy, (Matrix){0});

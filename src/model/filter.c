@@ -4,7 +4,8 @@
 
 #include "model/model.h"
 
-void filter_init(Filter *filter, const Kernels *kernels, const Model *model, float recall_bias, Arena *arena) {
+void filter_init(Filter *filter, const Kernels *kernels, const Model *model, float recall_bias,
+                 Arena *arena) {
     const Crf *crf = &model->network.crf;
     *filter = (Filter){.kernels = kernels,
                        .tags = &model->tags,
@@ -52,6 +53,7 @@ void filter_run(Filter *filter, Matrix emissions, Path *path, size_t at) {
         filter->kernels->copy(matrix_padded(matrix_rows(filter->step.before, 1, 1)), so_far);
         path->tags[at] = filter->previous = choose_answer(filter, so_far.data, emissions.columns);
         if (path->confidence)
-            path->confidence[at] = path->link[at] = confidence_of(filter, filter->previous, emissions.columns);
+            path->confidence[at] = path->link[at] =
+                confidence_of(filter, filter->previous, emissions.columns);
     }
 }

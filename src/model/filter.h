@@ -1,5 +1,5 @@
-/* A causal model's answers. Each is the likeliest tag under the CRF's forward distribution, P(tag | the steps so
- * far), so no later step changes it. */
+/* A causal model's answers. Each is the likeliest tag under the CRF's forward distribution, P(tag | the steps
+ * so far), so no later step changes it. */
 #pragma once
 
 #include "model/tagger.h"
@@ -17,7 +17,8 @@ typedef struct {
 } Filter;
 
 /* Without memory, the arena is marked as failed. */
-void filter_init(Filter *filter, const Kernels *kernels, const tagline_model *model, float recall_bias, Arena *arena);
+void filter_init(Filter *filter, const Kernels *kernels, const tagline_model *model, float recall_bias,
+                 Arena *arena);
 
 /* The next step starts a sequence. */
 void filter_restart(Filter *filter);

@@ -27,7 +27,9 @@ static void list_targets(const LanguageModel *model, const Vocabulary *vocabular
             if (model->predicts == PREDICTS_NUMBERS)
                 targets[t] = is_edge ? NO_ROW : next;
             else
-                targets[t] = is_edge ? EDGE_ROW : vocabulary_row(vocabulary, TABLE_TARGETS, batch_word(batch, next).folded);
+                targets[t] = is_edge
+                                 ? EDGE_ROW
+                                 : vocabulary_row(vocabulary, TABLE_TARGETS, batch_word(batch, next).folded);
         }
 }
 

@@ -1,5 +1,6 @@
 /* A language model: a state that has read as far as a step predicts the next one in its direction, through a
- * highway stack of its own. It predicts the word by a softmax, or the standardised numbers by their squared error. */
+ * highway stack of its own. It predicts the word by a softmax, or the standardised numbers by their squared
+ * error. */
 #pragma once
 
 #include "model/embedder.h"

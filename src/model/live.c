@@ -11,10 +11,12 @@ struct Live {
 Status live_create(const Model *model, const TagOptions *options, Live **live) {
     *live = NULL;
     if (!model->network.settings.causal)
-        return fail(TAGLINE_ERROR_USAGE, "this model looks ahead, so it cannot tag one step at a time; train one with --causal");
+        return fail(TAGLINE_ERROR_USAGE,
+                    "this model looks ahead, so it cannot tag one step at a time; train one with --causal");
     if (!(*live = calloc(1, sizeof **live)))
         return fail_memory();
-    TagOptions own = {.precision = options->precision, .recall_bias = options->recall_bias, .confidences = true};
+    TagOptions own = {
+        .precision = options->precision, .recall_bias = options->recall_bias, .confidences = true};
     Status status = tagger_create(model, &own, NO_CACHE, &(*live)->tagger);
     if (status == TAGLINE_OK)
         status = tagger_reserve_step((*live)->tagger, &model->features);
@@ -26,7 +28,8 @@ Status live_create(const Model *model, const TagOptions *options, Live **live) {
 }
 
 Status live_step(Live *live, const Token *step, int32_t *tag, float *probability) {
-    return tagger_follow(live->tagger, step, 1, &(Path){.tags = tag, .confidence = probability, .link = probability}, 0);
+    return tagger_follow(live->tagger, step, 1,
+                         &(Path){.tags = tag, .confidence = probability, .link = probability}, 0);
 }
 
 void live_restart(Live *live) {

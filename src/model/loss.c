@@ -7,24 +7,28 @@
 Status loss_plan(const Network *network, Planner *planner, const Batch *batch, LossTape *tape) {
     Arena *arena = planner->arena;
     const Pass *pass = &tape->pass;
-    network_plan(network, planner, batch, network_new_projections(network, arena, batch->word_count), (Matrix){0}, &tape->pass);
+    network_plan(network, planner, batch, network_new_projections(network, arena, batch->word_count),
+                 (Matrix){0}, &tape->pass);
     if (network->settings.crf)
         crf_plan(&network->crf, planner, batch->labelled, &tape->crf);
     for (int i = 0; i < network->language_model_count; i++) {
         const LanguageModel *model = &network->language_models[i];
         tape->language_models[i].numbers = pass->embedder.features.numbers;
         language_plan(model, planner, &network->settings, network->vocabulary, batch,
-                      model->reads_chars ? pass->embedder.readers.states : pass->layers[0].states, &tape->language_models[i]);
+                      model->reads_chars ? pass->embedder.readers.states : pass->layers[0].states,
+                      &tape->language_models[i]);
     }
     tape->tagging_losses = ARENA_ARRAY(arena, float, (size_t)batch->tokens);
     tape->d_embedded = matrix_new(arena, batch->word_count, embedder_width(&network->embedder));
-    tape->d_states = network->settings.word_layers ? matrix_new(arena, batch->tokens, pass->states.columns) : tape->d_embedded;
+    tape->d_states = network->settings.word_layers ? matrix_new(arena, batch->tokens, pass->states.columns)
+                                                   : tape->d_embedded;
     return arena_status(arena);
 }
 
 int loss_lookups(const LossTape *tape, const Lookup *lookups[MOST_LOOKUPS]) {
     const EmbedderTape *embedder = &tape->pass.embedder;
-    const Lookup *all[MOST_LOOKUPS] = {&embedder->words, &embedder->affixes, &embedder->readers.chars, &embedder->features.symbols};
+    const Lookup *all[MOST_LOOKUPS] = {&embedder->words, &embedder->affixes, &embedder->readers.chars,
+                                       &embedder->features.symbols};
     int count = 0;
     for (int i = 0; i < MOST_LOOKUPS; i++)
         if (all[i]->table)
@@ -40,25 +44,28 @@ static double tagging_loss(const Compute *on, const Network *network, const Loss
     Matrix labelled = matrix_rows(tape->pass.emissions, 0, tokens);
     on->kernels->fill(my_rows(on, matrix_rows(tape->pass.emissions, tokens, batch->tokens - tokens)), 0);
     if (network->settings.crf) {
-        Matrix gradient = crf_loss(on, &network->crf, &tape->crf, labelled, batch->gold, scale, tape->tagging_losses);
+        Matrix gradient =
+            crf_loss(on, &network->crf, &tape->crf, labelled, batch->gold, scale, tape->tagging_losses);
         on->kernels->copy(my_rows(on, gradient), my_rows(on, labelled));
         compute_wait(on);
     } else {
         softmax_loss(on, labelled, batch->gold, scale, tape->tagging_losses);
     }
-    return sum_of_losses(tape->tagging_losses, network->settings.crf ? sentences : tokens) / MAX(sentences, 1);
+    return sum_of_losses(tape->tagging_losses, network->settings.crf ? sentences : tokens) /
+           MAX(sentences, 1);
 }
 
 /* Adds the language models on the readers, or those on the first word LSTM, to `loss` and to d_states. */
-static void add_language_losses(const Compute *on, const Network *network, const LossTape *tape, bool reads_chars,
-                                float weight, Matrix d_states, Loss *loss) {
+static void add_language_losses(const Compute *on, const Network *network, const LossTape *tape,
+                                bool reads_chars, float weight, Matrix d_states, Loss *loss) {
     for (int i = 0; i < network->language_model_count; i++) {
         const LanguageModel *model = &network->language_models[i];
         if (model->reads_chars != reads_chars)
             continue;
         double own = language_loss(on, model, &tape->language_models[i], weight, d_states);
         loss->language += own;
-        loss->next_word += model->predicts == PREDICTS_WORDS ? own / settings_directions(&network->settings) : 0;
+        loss->next_word +=
+            model->predicts == PREDICTS_WORDS ? own / settings_directions(&network->settings) : 0;
     }
 }
 
@@ -103,7 +110,8 @@ Loss loss_compute(const Compute *on, const Network *network, const LossTape *tap
 
     /* A step without labels says nothing of the tagging loss's size. */
     bool has_labels = tape->pass.batch.labelled.count > 0;
-    loss.joint = tagging_weight * loss.tagging + language_weight * loss.language + (s ? (has_labels ? s[0] : 0) + s[1] : 0);
+    loss.joint = tagging_weight * loss.tagging + language_weight * loss.language +
+                 (s ? (has_labels ? s[0] : 0) + s[1] : 0);
     if (s && compute_leads(on)) {
         network->balance->gradient.data[0] = (float)(has_labels - tagging_weight * loss.tagging);
         network->balance->gradient.data[1] = (float)(1 - language_weight * loss.language);

@@ -9,7 +9,7 @@ typedef struct {
     Pass pass;
     CrfTape crf;
     LanguageTape language_models[MOST_LANGUAGE_MODELS];
-    float *tagging_losses; /* by sentence, or by token without the CRF */
+    float *tagging_losses;       /* by sentence, or by token without the CRF */
     Matrix d_states, d_embedded; /* the same, without word LSTMs */
 } LossTape;
 

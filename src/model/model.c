@@ -41,7 +41,8 @@ static void list_tensors(const Model *model, TensorList *list) {
     tensor_list_add(list, "vectors.values", TENSOR_I8, count, vectors->width, vectors->values.data);
     tensor_list_add(list, "vectors.scales", TENSOR_F32, count, 1, vectors->scales.data);
     if (model->features.number_count)
-        tensor_list_add(list, "numbers.statistics", TENSOR_F32, 2, model->features.number_count, model->vocabulary.statistics.data);
+        tensor_list_add(list, "numbers.statistics", TENSOR_F32, 2, model->features.number_count,
+                        model->vocabulary.statistics.data);
 }
 
 Status model_write(const Model *model, Output *output) {
@@ -118,8 +119,8 @@ static Status read_network(Model *model) {
     if (settings_from_json(json_object_get(tensor_file_about(model->file), "settings"), &settings) !=
         TAGLINE_OK)
         return fail_damaged(model, "settings are");
-    TRY(network_define(&model->network, &model->parameters, &settings, &model->vocabulary, &model->features, &model->tags,
-                       &model->arena));
+    TRY(network_define(&model->network, &model->parameters, &settings, &model->vocabulary, &model->features,
+                       &model->tags, &model->arena));
     for (int i = 0; i < model->parameters.count; i++) {
         Parameter *parameter = &model->parameters.items[i];
         Tensor tensor;

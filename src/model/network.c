@@ -20,7 +20,9 @@ static void define_language_models(Network *network, Parameters *table, const Fe
     for (Prediction predicts = 0; predicts < PREDICTION_COUNT; predicts++)
         for (int direction = 0; outputs[predicts] && direction < settings_directions(settings); direction++) {
             LanguageModel *model = &network->language_models[network->language_model_count++];
-            *model = (LanguageModel){predicts, (Direction)direction, .reads_chars = predicts == PREDICTS_WORDS && settings_read_sentences(settings)};
+            *model = (LanguageModel){predicts, (Direction)direction,
+                                     .reads_chars =
+                                         predicts == PREDICTS_WORDS && settings_read_sentences(settings)};
             language_define(model, table, settings, outputs[predicts]);
         }
     if (settings->lm_weight == LM_WEIGHT_LEARNED && network->language_model_count)
@@ -28,7 +30,8 @@ static void define_language_models(Network *network, Parameters *table, const Fe
 }
 
 Status network_define(Network *network, Parameters *table, const Settings *settings,
-                      const Vocabulary *vocabulary, const FeatureSet *features, const TagSet *tags, Arena *arena) {
+                      const Vocabulary *vocabulary, const FeatureSet *features, const TagSet *tags,
+                      Arena *arena) {
     int size = tagset_size(tags);
     *network = (Network){.settings = settings_suited(*settings, features),
                          .vocabulary = vocabulary,
@@ -41,7 +44,8 @@ Status network_define(Network *network, Parameters *table, const Settings *setti
     for (int i = 0; i < settings->word_layers; i++) {
         char name[PARAMETER_NAME_CAPACITY];
         snprintf(name, sizeof name, "lstm.%d", i);
-        lstm_define(&network->layers[i], table, name, width, settings->word_hidden, settings_directions(settings));
+        lstm_define(&network->layers[i], table, name, width, settings->word_hidden,
+                    settings_directions(settings));
         width = lstm_outputs(&network->layers[i]);
     }
     network->emissions = linear_define(table, "emissions", width, size, 1, true);
@@ -83,10 +87,12 @@ void network_plan(const Network *network, Planner *planner, const Batch *batch, 
     }
     Packing packing = packing_new(planner->arena, batch->sentences.starts, batch->sentences.count);
     for (int i = 0; i < settings->word_layers; i++) {
-        LstmWiring wiring = {.inputs = i ? NULL : batch->word_rows, .carried = matrix_rows(carried, 2 * i, 2)};
+        LstmWiring wiring = {.inputs = i ? NULL : batch->word_rows,
+                             .carried = matrix_rows(carried, 2 * i, 2)};
         pass->layers[i].projections =
             i ? network_new_projections(network, planner->arena, batch->tokens) : projections;
-        pass->states = pass->layers[i].states = matrix_new(planner->arena, batch->tokens, lstm_outputs(&network->layers[i]));
+        pass->states = pass->layers[i].states =
+            matrix_new(planner->arena, batch->tokens, lstm_outputs(&network->layers[i]));
         pass->layers[i].dropout = dropout_plan(planner, settings->dropout);
         lstm_plan(&network->layers[i], planner, &packing, wiring, &pass->layers[i].lstm);
     }
@@ -107,7 +113,8 @@ void network_forward(const Compute *on, const Network *network, const Pass *pass
         if (i > 0)
             linear_forward(on, &lstm->projection, pass->layers[i - 1].states, projections);
         else if (batch->word_count)
-            linear_forward(on, &lstm->projection, pass->embedder.y, matrix_rows(projections, batch->first_word, batch->word_count));
+            linear_forward(on, &lstm->projection, pass->embedder.y,
+                           matrix_rows(projections, batch->first_word, batch->word_count));
         lstm_forward(on, lstm, &pass->layers[i].lstm, projections, states);
         dropout_apply(on, pass->layers[i].dropout, states, states);
     }

@@ -1,5 +1,5 @@
-/* The one network: embedder -> word LSTMs -> emissions (+ document context) -> CRF, with language models on the
- * side. Every preset is this with other settings. loss.h has the backward half. */
+/* The one network: embedder -> word LSTMs -> emissions (+ document context) -> CRF, with language models on
+ * the side. Every preset is this with other settings. loss.h has the backward half. */
 #pragma once
 
 #include "model/language.h"
@@ -38,7 +38,8 @@ typedef struct {
 
 /* Lists the parameters in `table`, without giving them numbers. */
 Status network_define(Network *network, Parameters *table, const Settings *settings,
-                      const Vocabulary *vocabulary, const FeatureSet *features, const TagSet *tags, Arena *arena);
+                      const Vocabulary *vocabulary, const FeatureSet *features, const TagSet *tags,
+                      Arena *arena);
 
 /* Packs the weights that tagging reads. */
 void network_pack(Network *network, const Packer *packer);

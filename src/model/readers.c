@@ -6,7 +6,8 @@ void readers_define(Readers *readers, Parameters *table, const Settings *setting
                     const Vocabulary *vocabulary) {
     readers->chars = embedding_define(table, "chars", vocabulary_rows(vocabulary, TABLE_CHARS),
                                       settings->char_embedding, 1);
-    lstm_define(&readers->lstm, table, "readers", settings->char_embedding, settings->char_hidden, settings_directions(settings));
+    lstm_define(&readers->lstm, table, "readers", settings->char_embedding, settings->char_hidden,
+                settings_directions(settings));
 }
 
 /* Runs of characters, end to end. Each is a sentence or a word. */
@@ -89,7 +90,8 @@ void readers_plan(const Readers *readers, Planner *planner, const Settings *sett
     tape->states = matrix_new(arena, batch->word_count, lstm_outputs(&readers->lstm));
 
     Packing packing = packing_new(arena, text.starts, text.runs);
-    LstmWiring wiring = {.inputs = shares ? text.chars : NULL, .outputs = {text.words[FORWARD], text.words[BACKWARD]}};
+    LstmWiring wiring = {.inputs = shares ? text.chars : NULL,
+                         .outputs = {text.words[FORWARD], text.words[BACKWARD]}};
     lstm_plan(&readers->lstm, planner, &packing, wiring, &tape->lstm);
 }
 

@@ -20,7 +20,8 @@ typedef struct {
     Preset preset;
     int char_embedding, char_hidden;
     CharScope char_scope;
-    int word_embedding, affix_embedding, feature_embedding, highway_layers, word_hidden, word_layers, context, topic;
+    int word_embedding, affix_embedding, feature_embedding, highway_layers, word_hidden, word_layers, context,
+        topic;
     bool crf, causal;
     int vectors_limit;
 

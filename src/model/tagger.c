@@ -58,7 +58,8 @@ static Status prepare(Tagger *tagger, const Model *model, TagOptions options, in
     int row_bytes = 4 * lstm_outputs(&model->network.layers[0]) * (int)sizeof(float);
     if (peers != NO_CACHE && settings_share_words(&model->network.settings))
         tagger->cached_words = MIN(MOST_CACHE_BYTES, ALL_CACHES_BYTES / peers) / row_bytes;
-    tagger->cache = network_new_projections(&model->network, &tagger->lasting, MAX(tagger->cached_words, MOST_PASS_TOKENS));
+    tagger->cache = network_new_projections(&model->network, &tagger->lasting,
+                                            MAX(tagger->cached_words, MOST_PASS_TOKENS));
     return arena_status(&tagger->lasting);
 }
 
@@ -117,7 +118,8 @@ static void decode(Tagger *tagger, Matrix emissions, Sentence *sentence) {
         filter_run(&tagger->filter, emissions, sentence->paths, 0);
         close_causal_path(tagger, sentence);
     } else {
-        sentence->path_count = decoder_run(&tagger->decoder, emissions, (Pin){.token = NO_ROW}, tagger->decoder.options.n_best, sentence->paths);
+        sentence->path_count = decoder_run(&tagger->decoder, emissions, (Pin){.token = NO_ROW},
+                                           tagger->decoder.options.n_best, sentence->paths);
     }
 }
 
@@ -187,7 +189,8 @@ Status tagger_follow(Tagger *tagger, const Token *steps, size_t count, Path *pat
     return TAGLINE_OK;
 }
 
-/* It follows the largest step that there can be, and then leaves one block of scratch memory that holds all of that. */
+/* It follows the largest step that there can be, and then leaves one block of scratch memory that holds all
+ * of that. */
 Status tagger_reserve_step(Tagger *tagger, const FeatureSet *features) {
     char word[MOST_SPELLING_CHARS];
     Features largest = {ARENA_ZEROS(&tagger->lasting, float, (size_t)features->number_count),

@@ -25,7 +25,8 @@ Status tagger_create(const tagline_model *model, const TagOptions *options, int 
  * A call is most efficient with a few thousand tokens. */
 Status tagger_tag(Tagger *tagger, Document *documents, size_t count, Arena *arena);
 
-/* For a causal model. The steps go on from those of the last call, and answer the path from `at`, with opened tags. */
+/* For a causal model. The steps go on from those of the last call, and answer the path from `at`, with opened
+ * tags. */
 Status tagger_follow(Tagger *tagger, const Token *steps, size_t count, Path *path, size_t at);
 void tagger_restart(Tagger *tagger);
 

@@ -84,10 +84,13 @@ static Status learn(Census *census, Vocabulary *vocabulary, const Settings *sett
                                   [TABLE_TARGETS] = settings_have_lm(settings) ? often : never,
                                   [TABLE_SYMBOLS] = often};
     /* The most frequent are kept, so that a model stays small, and a language model's softmax affordable. */
-    size_t most[TABLE_COUNT] = {[TABLE_CHARS] = 20000, [TABLE_WORDS] = 200000, [TABLE_AFFIXES] = 12000, [TABLE_TARGETS] = (size_t)settings->lm_words, [TABLE_SYMBOLS] = 100000};
+    size_t most[TABLE_COUNT] = {[TABLE_CHARS] = 20000,
+                                [TABLE_WORDS] = 200000,
+                                [TABLE_AFFIXES] = 12000,
+                                [TABLE_TARGETS] = (size_t)settings->lm_words,
+                                [TABLE_SYMBOLS] = 100000};
     for (Table table = 0; table < TABLE_COUNT; table++)
-        TRY(counter_select(&census->tables[table], needed[table], most[table],
-                           &vocabulary->tables[table]));
+        TRY(counter_select(&census->tables[table], needed[table], most[table], &vocabulary->tables[table]));
     return TAGLINE_OK;
 }
 
@@ -116,8 +119,8 @@ static Status measure_numbers(Vocabulary *vocabulary, Documents all, size_t coun
     return TAGLINE_OK;
 }
 
-Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled, const FeatureSet *features,
-                        const Settings *settings) {
+Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled,
+                        const FeatureSet *features, const Settings *settings) {
     if (features->number_count && !vocabulary->statistics.size)
         TRY(measure_numbers(vocabulary, labelled, (size_t)features->number_count));
     Census census = {0};

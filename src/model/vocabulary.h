@@ -1,4 +1,5 @@
-/* Which row of which table stands for a word, an affix, a character or a symbol, and what scale the numbers have. */
+/* Which row of which table stands for a word, an affix, a character or a symbol, and what scale the numbers
+ * have. */
 #pragma once
 
 #include "model/settings.h"
@@ -47,9 +48,9 @@ typedef struct {
     size_t count;
 } Documents;
 
-/* Adds what the documents have often enough to the tables, and measures the numbers unless that has been done.
- * The vectors must be there already. */
-Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled, const FeatureSet *features,
-                        const Settings *settings);
+/* Adds what the documents have often enough to the tables, and measures the numbers unless that has been
+ * done. The vectors must be there already. */
+Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled,
+                        const FeatureSet *features, const Settings *settings);
 
 void vocabulary_free(Vocabulary *vocabulary);

@@ -47,9 +47,11 @@ Matrix crf_loss(const Compute *on, const Crf *crf, const CrfTape *tape, Matrix e
     }
     compute_wait(on);
 
-    /* Every step's pair marginals are summed by one product, in floats, since their factors vary so widely. */
+    /* Every step's pair marginals are summed by one product, in floats, since their factors vary so widely.
+     */
     Matrix counts = crf->transitions->gradient;
-    compute_multiply(&(Compute){.kernels = on->kernels, .team = on->team}, tape->lattice.before, tape->lattice.ahead, counts, (Product){.transpose_a = true});
+    compute_multiply(&(Compute){.kernels = on->kernels, .team = on->team}, tape->lattice.before,
+                     tape->lattice.ahead, counts, (Product){.transpose_a = true});
     compute_wait(on);
     if (compute_leads(on))
         on->kernels->transition_gradient(&tape->chain, gold, starts, tape->sentences.count, scale, counts);

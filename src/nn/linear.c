@@ -42,7 +42,7 @@ static void backward(const Compute *on, const Linear *layer, Matrix x, Matrix dy
     compute_multiply(on, x, dy, layer->weight->gradient, (Product){.transpose_a = true});
     if (dx.data)
         compute_multiply(on, dy, layer->weight->value, dx,
-                     (Product){.transpose_b = true, .accumulate = accumulate});
+                         (Product){.transpose_b = true, .accumulate = accumulate});
     compute_wait(on);
 }
 

@@ -13,8 +13,8 @@ static inline void softmax_loss(const Compute *on, Matrix logits, const int32_t 
 }
 
 /* The mean squared difference from table[targets[row]], or 0 for NO_ROW. */
-static inline void squared_loss(const Compute *on, Matrix outputs, Matrix table, const int32_t *targets, float scale,
-                                float *losses) {
+static inline void squared_loss(const Compute *on, Matrix outputs, Matrix table, const int32_t *targets,
+                                float scale, float *losses) {
     int first = my_first_row(on, outputs);
     on->kernels->squared_error(my_rows(on, outputs), table, targets + first, scale, losses + first);
     compute_wait(on);

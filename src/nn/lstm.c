@@ -28,8 +28,10 @@ void lstm_pack(Lstm *lstm, const Packer *packer) {
 void lstm_plan(const Lstm *lstm, const Planner *planner, const Packing *packing, LstmWiring wiring,
                LstmTape *tape) {
     int units = lstm->units, running = planner->team_size * STRIP_SEQUENCES;
-    *tape =
-        (LstmTape){.packing = *packing, .carried = wiring.carried, .learns = planner->learns, .shares_inputs = wiring.inputs != NULL};
+    *tape = (LstmTape){.packing = *packing,
+                       .carried = wiring.carried,
+                       .learns = planner->learns,
+                       .shares_inputs = wiring.inputs != NULL};
     tape->hidden = matrix_new(planner->arena, running, units);
     tape->cell = matrix_new(planner->arena, running, units);
     tape->gates = matrix_new(planner->arena, planner->learns ? 0 : running, 4 * units);
@@ -54,8 +56,8 @@ static Matrix columns_of(const Lstm *lstm, Matrix all, Direction direction) {
     return matrix_columns(all, (int)direction * columns, columns);
 }
 
-/* Whether this member works on the direction, and if so, with whom. Each of two directions has its own half of
- * the team, so that its weights stay in their caches. */
+/* Whether this member works on the direction, and if so, with whom. Each of two directions has its own half
+ * of the team, so that its weights stay in their caches. */
 static bool works_on(const Compute *on, const Lstm *lstm, Direction direction, Compute *crew) {
     *crew = *on;
     return lstm->directions == 1 ? direction == FORWARD : compute_half(on, (int)direction, crew);
@@ -131,15 +133,18 @@ static Range my_ranks(const Compute *on, const Packing *packing) {
     return ranks;
 }
 
-static void run_strips(const Compute *on, const Lstm *lstm, const LstmTape *tape, Matrix projections, Matrix y,
-                       void (*run)(const Strand *strand, Range ranks)) {
+static void run_strips(const Compute *on, const Lstm *lstm, const LstmTape *tape, Matrix projections,
+                       Matrix y, void (*run)(const Strand *strand, Range ranks)) {
     Compute crew;
     for (Direction direction = 0; direction < DIRECTIONS; direction++) {
         if (!works_on(on, lstm, direction, &crew))
             continue;
-        Strand strand = {compute_alone(on),       tape,
-                         &tape->directions[direction],    on->team.rank * STRIP_SEQUENCES,
-                         columns_of(lstm, projections, direction), columns_of(lstm, y, direction)};
+        Strand strand = {compute_alone(on),
+                         tape,
+                         &tape->directions[direction],
+                         on->team.rank * STRIP_SEQUENCES,
+                         columns_of(lstm, projections, direction),
+                         columns_of(lstm, y, direction)};
         Range mine = my_ranks(&crew, &tape->packing);
         for (int rank = mine.start; rank < mine.end; rank += STRIP_SEQUENCES)
             run(&strand, (Range){rank, MIN(rank + STRIP_SEQUENCES, mine.end)});

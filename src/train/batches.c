@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_UNIT_BATCHES = 3, /* a longer document is learned in pieces, or a few long ones would make too few steps */
+    MOST_UNIT_BATCHES =
+        3, /* a longer document is learned in pieces, or a few long ones would make too few steps */
     POOL_BATCHES = 12,
 };
 

@@ -12,7 +12,8 @@ static json_t *hash_to_json(uint64_t hash) {
 
 /* The keys are as messages name them. */
 static json_t *inputs_to_json(const Run *run) {
-    return json_pack("{so so so so so}", "training data", hash_to_json(run->fingerprints.training), "unlabelled text (--unlabelled)", hash_to_json(run->fingerprints.unlabelled),
+    return json_pack("{so so so so so}", "training data", hash_to_json(run->fingerprints.training),
+                     "unlabelled text (--unlabelled)", hash_to_json(run->fingerprints.unlabelled),
                      "dev data (--dev)", hash_to_json(run->fingerprints.dev), "word vectors (--vectors)",
                      hash_to_json(run->fingerprints.vectors), "first weights (--init)",
                      hash_to_json(run->fingerprints.origin));

@@ -9,7 +9,7 @@ enum { STEPS_BETWEEN_AVERAGES = 8, PRETRAINING_STEP_TOKENS = 600, PRETRAINING_WA
 typedef struct {
     Run *run;
     uint64_t key;
-    size_t tokens_before; /* of the run, before this step */
+    size_t tokens_before;     /* of the run, before this step */
     size_t pretraining_steps; /* on unlabelled text alone, before the first epoch's batches */
     char stage[48];
     Matrix rooms; /* a row for each member, in mixed precision */
@@ -61,7 +61,8 @@ static Status plan_pretraining_step(Epoch *epoch, size_t index, uint64_t key, in
     unlabelled_draw(&run->unlabelled, random_at(key, 1), PRETRAINING_STEP_TOKENS, &epoch->excerpts);
     TRY(plan_loss(epoch, key, team_size));
     epoch->rate = run->model->network.settings.rate * fmin(1, (double)index / PRETRAINING_WARM_UP_STEPS);
-    return listener_progress(&run->job->listener, "pretraining", (double)index / (double)epoch->pretraining_steps, NAN);
+    return listener_progress(&run->job->listener, "pretraining",
+                             (double)index / (double)epoch->pretraining_steps, NAN);
 }
 
 static Status plan_step(Epoch *epoch, size_t index, int team_size) {
@@ -77,7 +78,8 @@ static Status plan_step(Epoch *epoch, size_t index, int team_size) {
     for (int i = 0; i < count; i++)
         tokens += labelled[i].count;
     buffer_add(&epoch->excerpts, labelled, (size_t)count * sizeof *labelled);
-    unlabelled_draw(&run->unlabelled, random_at(key, 1), (int)fminf(settings->unlabelled_share * (float)tokens, 1e6f), &epoch->excerpts);
+    unlabelled_draw(&run->unlabelled, random_at(key, 1),
+                    (int)fminf(settings->unlabelled_share * (float)tokens, 1e6f), &epoch->excerpts);
     TRY(plan_loss(epoch, key, team_size));
     epoch->progress = share_of_run(run, epoch->tokens_before);
     epoch->rate = scheduled_rate(settings, epoch->progress);
@@ -122,8 +124,7 @@ static void work(const Team *team, void *context) {
     const Run *run = epoch->run;
     uint64_t mode = subnormals_flush();
     Compute on = {run->kernels, *team, matrix_rows(epoch->rooms, team->rank, 1).data};
-    run_steps(&on, epoch,
-              share_of_run(run, run->model->epoch_count * run->batches.tokens));
+    run_steps(&on, epoch, share_of_run(run, run->model->epoch_count * run->batches.tokens));
     subnormals_restore(mode);
 }
 
@@ -142,7 +143,8 @@ Status run_epoch(Run *run, tagline_epoch *result) {
                    .key = random_at((uint64_t)settings->seed, (uint64_t)result->number),
                    .tokens_before = run->model->epoch_count * run->batches.tokens};
     if (result->number == 1)
-        epoch.pretraining_steps = (size_t)settings->pretrain * run->unlabelled.tokens / PRETRAINING_STEP_TOKENS;
+        epoch.pretraining_steps =
+            (size_t)settings->pretrain * run->unlabelled.tokens / PRETRAINING_STEP_TOKENS;
     snprintf(epoch.stage, sizeof epoch.stage, "epoch %d/%d", result->number, result->count);
     batches_shuffle(&run->batches, settings, random_at(epoch.key, 0));
     int threads = team_size_for(run->job->threads);
@@ -159,7 +161,8 @@ Status run_epoch(Run *run, tagline_epoch *result) {
     if (!isfinite(epoch.tagging_loss) || !parameters_are_finite(&run->model->parameters))
         return fail_diverged(run);
     result->loss = epoch.tagging_loss / (double)run->batches.excerpt_count;
-    result->perplexity = epoch.next_word_loss > 0 ? exp(epoch.next_word_loss / (double)epoch.predictions) : NAN;
+    result->perplexity =
+        epoch.next_word_loss > 0 ? exp(epoch.next_word_loss / (double)epoch.predictions) : NAN;
     result->tokens_per_s = tokens / (clock_seconds() - started);
     return TAGLINE_OK;
 }

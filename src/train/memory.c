@@ -19,7 +19,8 @@ size_t memory_allowed(void) {
 
 Status memory_check_network(Run *run) {
     run->memory.allowed = memory_allowed();
-    run->memory.lasting = arena_size(&run->data.corpus.arena) + arena_size(&run->data.dev_corpus.arena) + arena_size(&run->unlabelled.arena) +
+    run->memory.lasting = arena_size(&run->data.corpus.arena) + arena_size(&run->data.dev_corpus.arena) +
+                          arena_size(&run->unlabelled.arena) +
                           run->model->parameters.size * sizeof(float) * COPIES_OF_WEIGHTS;
     return memory_check_step(run, &(Arena){0});
 }

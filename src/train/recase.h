@@ -1,4 +1,5 @@
-/* Case augmentation. Headlines come in capitals and chat in lower case, so some sentences are learned that way. */
+/* Case augmentation. Headlines come in capitals and chat in lower case, so some sentences are learned that
+ * way. */
 #pragma once
 
 #include "model/batch.h"

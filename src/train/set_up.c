@@ -47,7 +47,8 @@ static int clamped(double value, int least, int most) {
 
 /* A small corpus gets more epochs and smaller batches, so that it still makes enough steps. */
 static Settings suit_to_corpus(Settings settings, DataSize size) {
-    double tokens = (double)size.tokens, sentence_tokens = fmin(tokens / (double)size.sentences, MOST_EXCERPT_TOKENS);
+    double tokens = (double)size.tokens,
+           sentence_tokens = fmin(tokens / (double)size.sentences, MOST_EXCERPT_TOKENS);
     if (settings.epochs == BY_CORPUS)
         settings.epochs = clamped(24 * pow(200000 / tokens, 0.3), 4, 80);
     if (settings.batch == BY_CORPUS) {
@@ -70,7 +71,8 @@ static Settings choose_settings(const Run *run) {
         base.crf = false;
     if (run->job->unlabelled && base.lm_weight == 0)
         base.lm_weight = 1;
-    return suit_to_corpus(settings_suited(settings_overlay(&base, choices), &run->model->features), run->model->training);
+    return suit_to_corpus(settings_suited(settings_overlay(&base, choices), &run->model->features),
+                          run->model->training);
 }
 
 /* A choice that the network cannot follow is refused, and not passed over. */
@@ -78,18 +80,23 @@ static Status check_choices(const Run *run, const Settings *settings) {
     const TrainJob *job = run->job;
     Settings asked = settings_overlay(settings, &job->settings);
     if (settings->causal && (asked.context || asked.char_scope != CHARS_BY_WORD))
-        return fail(TAGLINE_ERROR_USAGE, "a causal model reads no later word; leave out --%s", asked.context ? "context" : "char-scope");
+        return fail(TAGLINE_ERROR_USAGE, "a causal model reads no later word; leave out --%s",
+                    asked.context ? "context" : "char-scope");
     if (job->unlabelled && !settings_have_lm(settings))
-        return fail(TAGLINE_ERROR_USAGE, "--unlabelled is for the language models, which --lm-weight 0 or --word-layers 0 leaves out");
+        return fail(
+            TAGLINE_ERROR_USAGE,
+            "--unlabelled is for the language models, which --lm-weight 0 or --word-layers 0 leaves out");
     if (job->vectors && run->model->features.lacks_words)
-        return fail_at(job->paths[0], 0, "these steps have no words for --vectors; name their column with --word");
+        return fail_at(job->paths[0], 0,
+                       "these steps have no words for --vectors; name their column with --word");
     return TAGLINE_OK;
 }
 
 /* The options that describe the labelled files' format do not bind it, unless it must have their features. */
 static Status read_unlabelled(Run *run) {
     const TrainJob *job = run->job;
-    ReadOptions options = {.encoding = job->read.encoding, .on_error = job->read.on_error, .in_memory = job->read.in_memory};
+    ReadOptions options = {
+        .encoding = job->read.encoding, .on_error = job->read.on_error, .in_memory = job->read.in_memory};
     if (!feature_set_is_empty(&run->model->features))
         options = job->read;
     ReadJob reading = {&options, &job->listener, .tokeniser = &run->model->tokeniser};
@@ -99,7 +106,8 @@ static Status read_unlabelled(Run *run) {
 }
 
 static Split unlabelled_split(const Run *run) {
-    return (Split){BUFFER_ITEMS(&run->unlabelled.documents, Document), {.documents = BUFFER_COUNT(&run->unlabelled.documents, Document)}};
+    return (Split){BUFFER_ITEMS(&run->unlabelled.documents, Document),
+                   {.documents = BUFFER_COUNT(&run->unlabelled.documents, Document)}};
 }
 
 static void take_fingerprints(Run *run) {
@@ -122,9 +130,11 @@ static Status build_network(Run *run, const Settings *chosen) {
     Model *model = run->model;
     const Split *training = &run->data.training;
     Split unlabelled = unlabelled_split(run);
-    TRY(vocabulary_learn(&model->vocabulary, (Documents){training->documents, training->size.documents}, (Documents){unlabelled.documents, unlabelled.size.documents}, &model->features, chosen));
-    TRY(network_define(&model->network, &model->parameters, chosen, &model->vocabulary, &model->features, &model->tags,
-                       &model->arena));
+    TRY(vocabulary_learn(&model->vocabulary, (Documents){training->documents, training->size.documents},
+                         (Documents){unlabelled.documents, unlabelled.size.documents}, &model->features,
+                         chosen));
+    TRY(network_define(&model->network, &model->parameters, chosen, &model->vocabulary, &model->features,
+                       &model->tags, &model->arena));
     const Settings *settings = &model->network.settings;
     model->epochs = ARENA_ARRAY(&model->arena, tagline_epoch, (size_t)settings->epochs);
     TRY(arena_status(&model->arena));

@@ -12,7 +12,8 @@ static void add_document(Unlabelled *text, const Document *document) {
     for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++) {
         for (size_t start = 0; start < s->token_count; start += MOST_TOKENS)
             BUFFER_PUSH(&text->excerpts, Excerpt,
-                        {s->tokens + start, .count = (int)MIN(MOST_TOKENS, s->token_count - start), .is_cut_off = true});
+                        {s->tokens + start, .count = (int)MIN(MOST_TOKENS, s->token_count - start),
+                         .is_cut_off = true});
         text->tokens += s->token_count;
     }
 }
@@ -22,13 +23,16 @@ static Status read_all(Unlabelled *text, Reader *reader, size_t most_bytes) {
         Document document;
         TRY(reader_next(reader, &text->arena, &document, &done));
         if (done)
-            return text->tokens ? TAGLINE_OK : fail_at(reader->path, 0, "there is no text here; leave out --unlabelled");
+            return text->tokens ? TAGLINE_OK
+                                : fail_at(reader->path, 0, "there is no text here; leave out --unlabelled");
         TRY(document_split(&document, reader->job.tokeniser, &text->arena));
         add_document(text, &document);
         TRY(buffer_status(&text->documents));
         TRY(buffer_status(&text->excerpts));
         if (arena_size(&text->arena) > most_bytes)
-            return fail_at(reader->path, 0, "this text needs over %zu MB of memory; give --unlabelled a part of it", most_bytes >> 20);
+            return fail_at(reader->path, 0,
+                           "this text needs over %zu MB of memory; give --unlabelled a part of it",
+                           most_bytes >> 20);
         TRY(listener_progress(reader->job.listener, "reading unlabelled text", NAN, NAN));
     }
 }

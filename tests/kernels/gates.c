@@ -182,7 +182,8 @@ static void cross_entropies(int classes) {
 }
 
 static void squared_errors(int width) {
-    Matrix given = random_matrix(ROWS, width, 2), table = random_matrix(2, width, 2), x = copy_of(given), losses = blank_matrix(1, ROWS);
+    Matrix given = random_matrix(ROWS, width, 2), table = random_matrix(2, width, 2), x = copy_of(given),
+           losses = blank_matrix(1, ROWS);
     int32_t rows[ROWS] = {1, NO_ROW, 0};
     kernels->squared_error(x, table, rows, 0.5f, losses.data);
     for (int r = 0; r < ROWS; r++) {
@@ -212,11 +213,7 @@ static void nan_spreads(void) {
     HOLDS(isnan(loss));
 }
 
-const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),
-                           TEST(gates_are_close_and_bounded),
-                           WIDTH_TEST(highway_layers),
-                           WIDTH_TEST(document_context),
-                           WIDTH_TEST(cross_entropies),
-                           WIDTH_TEST(squared_errors),
-TEST(nan_spreads),
-                           {0}};
+const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),      TEST(gates_are_close_and_bounded),
+                           WIDTH_TEST(highway_layers),  WIDTH_TEST(document_context),
+                           WIDTH_TEST(cross_entropies), WIDTH_TEST(squared_errors),
+                           TEST(nan_spreads),           {0}};

@@ -115,7 +115,8 @@ static void check_shorts_of(Matrix a, Matrix b, Start start, int layout) {
     how.transpose_b = layout & 2;
     Matrix left = how.transpose_a ? transpose_of(a) : a, right = how.transpose_b ? transpose_of(b) : b;
     float *room = blank_matrix(1, SHORT_ROOM).data;
-    float *packed = layout & 4 ? blank_matrix(1, b.rows * round_up(b.columns, kernels->panel_width)).data : NULL;
+    float *packed =
+        layout & 4 ? blank_matrix(1, b.rows * round_up(b.columns, kernels->panel_width)).data : NULL;
     if (packed)
         kernels->pack_shorts(right, how.transpose_b, packed, room);
     kernels->multiply_shorts(left, right, packed, c, how, room);
@@ -127,9 +128,10 @@ static void check_shorts_of(Matrix a, Matrix b, Start start, int layout) {
     }
     int row = any_below(c.rows), column = any_below(c.columns);
     Matrix alone = copy_of(matrix_columns(matrix_rows(first, row, 1), column, 1));
-    kernels->multiply_shorts(how.transpose_a ? matrix_columns(left, row, 1) : matrix_rows(left, row, 1),
-                             how.transpose_b ? matrix_rows(right, column, 1) : matrix_columns(right, column, 1), NULL, alone,
-                             (Product){how.transpose_a, how.transpose_b, .accumulate = true}, room);
+    kernels->multiply_shorts(
+        how.transpose_a ? matrix_columns(left, row, 1) : matrix_rows(left, row, 1),
+        how.transpose_b ? matrix_rows(right, column, 1) : matrix_columns(right, column, 1), NULL, alone,
+        (Product){how.transpose_a, how.transpose_b, .accumulate = true}, room);
     SAME(AT(alone, 0, 0), AT(c, row, column));
 }
 
@@ -137,7 +139,8 @@ static void check_shorts(Shape shape) {
     Start start = (Start)any_below(STARTS);
     int layout = any_below(8), depth = MAX(2, shape.depth);
     begin_case("%d x %d, depth %d, start %d, layout %d", shape.rows, shape.columns, depth, start, layout);
-    check_shorts_of(random_matrix(shape.rows, depth, 1), random_matrix(depth, shape.columns, 1), start, layout);
+    check_shorts_of(random_matrix(shape.rows, depth, 1), random_matrix(depth, shape.columns, 1), start,
+                    layout);
 }
 
 static void products_in_shorts(void) {
@@ -263,5 +266,6 @@ static void bytes_do_not_overflow(void) {
     check_bytes_of(levels, b, FROM_ZERO);
 }
 
-const Test PRODUCT_TESTS[] = {
-    TEST(products_in_floats), TEST(products_in_shorts), TEST(shorts_do_not_overflow), TEST(products_in_bytes), TEST(bytes_do_not_overflow), {0}};
+const Test PRODUCT_TESTS[] = {TEST(products_in_floats),     TEST(products_in_shorts),
+                              TEST(shorts_do_not_overflow), TEST(products_in_bytes),
+                              TEST(bytes_do_not_overflow),  {0}};

@@ -87,7 +87,8 @@ static void scatters_and_adds(int width) {
 }
 
 static void standardises(int width) {
-    Matrix x = random_matrix(ROWS, width, 30), statistics = random_matrix(2, width, 1), y = blank_matrix(ROWS, width);
+    Matrix x = random_matrix(ROWS, width, 30), statistics = random_matrix(2, width, 1),
+           y = blank_matrix(ROWS, width);
     AT(x, 0, 0) = 3e38f; /* as far from its mean as floats go, in a column that never varied */
     AT(statistics, 0, 0) = -3e38f;
     AT(statistics, 1, 0) = 0;
@@ -138,7 +139,8 @@ static void dropout_is_fair(void) {
     NEAR(with_other_key, 0.3 * dropped, 250);
 }
 
-const Test ROW_TESTS[] = {
-    WIDTH_TEST(fills_and_copies), WIDTH_TEST(adds_and_sums), WIDTH_TEST(gathers),
-    WIDTH_TEST(gathers_bytes),    WIDTH_TEST(scatters),      WIDTH_TEST(scatters_and_adds),
-WIDTH_TEST(standardises), WIDTH_TEST(drops_out),        TEST(dropout_is_fair),     {0}};
+const Test ROW_TESTS[] = {WIDTH_TEST(fills_and_copies), WIDTH_TEST(adds_and_sums),
+                          WIDTH_TEST(gathers),          WIDTH_TEST(gathers_bytes),
+                          WIDTH_TEST(scatters),         WIDTH_TEST(scatters_and_adds),
+                          WIDTH_TEST(standardises),     WIDTH_TEST(drops_out),
+                          TEST(dropout_is_fair),        {0}};

@@ -208,8 +208,8 @@ static void check_loss(Problem *p) {
     float loss;
     int32_t starts[] = {0, tokens};
     crf_plan(&p->crf, &(Planner){.arena = &p->arena}, (Sentences){starts, 1}, &tape);
-    Matrix d_emissions =
-        crf_loss(&(Compute){.kernels = p->kernels, .team = SOLO}, &p->crf, &tape, p->emissions, gold->tags, 1, &loss);
+    Matrix d_emissions = crf_loss(&(Compute){.kernels = p->kernels, .team = SOLO}, &p->crf, &tape,
+                                  p->emissions, gold->tags, 1, &loss);
     assert_near(loss, p->log_z - gold->score, score_rounding(p));
     for (int t = 0; t < tokens; t++)
         for (int tag = 0; tag < tags; tag++)

@@ -66,7 +66,8 @@ INLINE void tile(int rows, int row, int depth, Strided a, const float *panel, Ma
     }
 }
 
-/* While the tiles of `rows` rows run, `next` is fetched a few lines at a time, so that its turn finds it in the cache. */
+/* While the tiles of `rows` rows run, `next` is fetched a few lines at a time, so that its turn finds it in
+ * the cache. */
 INLINE void fetch_some(Matrix next, int rows, int *fetched) {
     for (int end = MIN(*fetched + next.rows * TILE_ROWS / rows + 1, next.rows); *fetched < end; ++*fetched)
         for (int at = 0; at < next.columns; at += LINE_FLOATS)

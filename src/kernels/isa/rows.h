@@ -84,7 +84,8 @@ static void standardise(const float *const *x, Matrix statistics, Matrix y) {
         FOR_VECTORS (at, n, y.columns) {
             Vec half = load_n(x[r] + at, n) * 0.5f - load_n(matrix_row(statistics, 0) + at, n) * 0.5f;
             Vec z = half * load_n(matrix_row(statistics, 1) + at, n) * 2;
-            store_n(matrix_row(y, r) + at, smaller(splat(MOST_DEVIATIONS), larger(splat(-MOST_DEVIATIONS), z)), n);
+            store_n(matrix_row(y, r) + at,
+                    smaller(splat(MOST_DEVIATIONS), larger(splat(-MOST_DEVIATIONS), z)), n);
         }
     }
 }

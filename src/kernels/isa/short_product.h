@@ -1,13 +1,15 @@
-/* Matrix products in 16-bit integers, for training. Two of them multiply in the time of one float.
+/* Matrix products in 16-bit integers, for training. One instruction multiplies twice as many as it would
+ * floats.
  *
  * Within a block of the depth, each row of a and each column of b is scaled to the length 32766. By the
- * Cauchy-Schwarz inequality no sum then leaves 32 bits, and a typical number keeps 11 bits, as in a half float.
- * Numbers k and k + half of the block share a 32-bit pair, which is kept where a float would be. */
+ * Cauchy-Schwarz inequality no sum then leaves 32 bits, and a typical number keeps 11 bits, as in a half
+ * float. Numbers k and k + half of the block share a 32-bit pair, which is kept where a float would be. */
 #pragma once
 
 #include "kernels/isa/product.h"
 
-_Static_assert(SHORT_ROOM >= SHORT_ROWS * (1 + SHORT_DEPTH / 2) + PANEL * SHORT_DEPTH, "the room is too small");
+_Static_assert(SHORT_ROOM >= SHORT_ROWS * (1 + SHORT_DEPTH / 2) + PANEL * SHORT_DEPTH,
+               "the room is too small");
 
 INLINE int half_of_depth(int depth) {
     return (depth + 1) / 2;
@@ -19,7 +21,8 @@ INLINE Vec step_for(Vec squares) {
 }
 
 INLINE Vec pair_up(Vec low, Vec high, Vec inverse) {
-    Bits lows = (Bits)mul_add(low, inverse, splat(ROUNDER)), highs = (Bits)mul_add(high, inverse, splat(ROUNDER));
+    Bits lows = (Bits)mul_add(low, inverse, splat(ROUNDER)),
+         highs = (Bits)mul_add(high, inverse, splat(ROUNDER));
     return (Vec)((lows & 0xFFFF) | highs << 16);
 }
 
@@ -51,7 +54,8 @@ static void shorten_rows(Matrix m, Matrix pairs, float *steps) {
 INLINE void shorten_panel(int columns, Matrix m, Matrix pairs, float *steps) {
     int half = half_of_depth(m.rows), whole = m.rows - half;
     Vec lows[TILE_VECTORS] = {0}, highs[TILE_VECTORS] = {0}, inverse[TILE_VECTORS];
-#define HIGH(k, v) ((k) < whole ? load_n(matrix_row(m, half + (k)) + (v)*LANES, lanes_within(columns, v)) : splat(0))
+#define HIGH(k, v)                                                                                           \
+    ((k) < whole ? load_n(matrix_row(m, half + (k)) + (v)*LANES, lanes_within(columns, v)) : splat(0))
 #define LOW(k, v) load_n(matrix_row(m, k) + (v)*LANES, lanes_within(columns, v))
     for (int k = 0; k < half; k++)
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
@@ -110,7 +114,8 @@ typedef struct {
     int half;
 } ShortRows;
 
-INLINE void short_tile(int rows, int row, int columns, ShortRows a, const float *block, Matrix start, Matrix c) {
+INLINE void short_tile(int rows, int row, int columns, ShortRows a, const float *block, Matrix start,
+                       Matrix c) {
     Ints sums[TILE_ROWS][TILE_VECTORS] = {0};
     const float *left = a.pairs.data + row * a.pairs.row_step, *right = block + PANEL;
     UNROLLED for (int r = 0; r < rows; r++) __builtin_prefetch(matrix_row(c, row + r), 1);
@@ -118,14 +123,15 @@ INLINE void short_tile(int rows, int row, int columns, ShortRows a, const float 
         UNROLLED for (int r = 0; r < rows; r++) {
             Ints pair = splat_bytes((const uint8_t *)(left + r * a.pairs.row_step));
             UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
-                in_register(pairs_add(sums[r][v], pair, (Ints)load(right + v * LANES)));
+                pairs_add(sums[r][v], pair, (Ints)load(right + v * LANES));
         }
     }
     UNROLLED for (int r = 0; r < rows; r++) {
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
             int at = v * LANES, n = lanes_within(columns, v);
             Vec sum = __builtin_convertvector(sums[r][v], Vec), step = load(block + at) * a.steps[row + r];
-            store_n(matrix_row(c, row + r) + at, mul_add(sum, step, load_n(matrix_row(start, row + r) + at, n)), n);
+            store_n(matrix_row(c, row + r) + at,
+                    mul_add(sum, step, load_n(matrix_row(start, row + r) + at, n)), n);
         }
     }
 }
@@ -145,11 +151,13 @@ static ShortRows shorten_left(Matrix a, bool transpose, int row, int rows, int k
     float *steps = room, *pairs = room + SHORT_ROWS;
     if (transpose) {
         int stride = round_up(rows, PANEL);
-        shorten_columns(matrix_columns(matrix_rows(a, k, depth), row, rows), (Matrix){pairs, half, rows, stride}, steps);
+        shorten_columns(matrix_columns(matrix_rows(a, k, depth), row, rows),
+                        (Matrix){pairs, half, rows, stride}, steps);
         return (ShortRows){{pairs, 1, stride}, steps, half};
     }
     int stride = round_up(half, LANES);
-    shorten_rows(matrix_columns(matrix_rows(a, row, rows), k, depth), (Matrix){pairs, rows, half, stride}, steps);
+    shorten_rows(matrix_columns(matrix_rows(a, row, rows), k, depth), (Matrix){pairs, rows, half, stride},
+                 steps);
     return (ShortRows){{pairs, stride, 1}, steps, half};
 }
 
@@ -160,12 +168,15 @@ static void multiply_shorts(Matrix a, Matrix b, const float *packed, Matrix c, P
         depth = even_piece(total_depth - k, SHORT_DEPTH);
         for (int row = 0, rows; row < c.rows; row += rows) {
             rows = even_piece(c.rows - row, SHORT_ROWS);
-            ShortRows left = shorten_left(a, how.transpose_a, row, rows, k, depth, room + PANEL * SHORT_DEPTH);
+            ShortRows left =
+                shorten_left(a, how.transpose_a, row, rows, k, depth, room + PANEL * SHORT_DEPTH);
             for (int column = 0; column < c.columns; column += PANEL) {
-                Matrix part = matrix_columns(matrix_rows(c, row, rows), column, MIN(PANEL, c.columns - column));
+                Matrix part =
+                    matrix_columns(matrix_rows(c, row, rows), column, MIN(PANEL, c.columns - column));
                 Matrix next = {0};
                 if (!packed) {
-                    pack_short_block(panel_source(b, how.transpose_b, k, depth, column), how.transpose_b, scratch, room);
+                    pack_short_block(panel_source(b, how.transpose_b, k, depth, column), how.transpose_b,
+                                     scratch, room);
                     next = panel_source(b, how.transpose_b, k, depth, column + PANEL);
                 }
                 const float *block = packed ? packed + (ptrdiff_t)column * total_depth + k * PANEL : scratch;
