@@ -200,6 +200,9 @@ typedef struct {
     tagline_label_score overall; /* its label is "" */
     const tagline_label_score *labels;
     size_t label_count;
+    bool has_segments; /* the model labels a timeline; if not, the rest is 0 */
+    double edit;       /* the segmental edit score; NaN if a sequence has too many segments */
+    double f1_at_10, f1_at_25, f1_at_50; /* of segments, at these percentages of overlap */
 } tagline_scores;
 
 /* Tags a labelled file, and gives the figures that tagline_eval() prints. */

@@ -52,6 +52,12 @@ def tagline(tmp_path: Path) -> Tagline:
 
 
 @pytest.fixture(scope="session")
+def tagline_in() -> type[Tagline]:
+    """Makes a runner for a folder of one's own, as a fixture that outlasts a test needs."""
+    return Tagline
+
+
+@pytest.fixture(scope="session")
 def small_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """A model of PER and LOC that knows sentences such as "Ada Lovelace visited New York ."."""
     people = ["Ada B-PER\nLovelace I-PER", "Ada B-PER", "Omar B-PER", "Zoë B-PER", "Li B-PER"]

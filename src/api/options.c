@@ -60,6 +60,8 @@ static const Field OPTION_FIELDS[] = {
     /* reports */
     FLAG(json, "json", SCORING | TAGLINE_CHECK | TAGLINE_INFO, "print JSON"),
     FLAG(score.is_strict, "strict", SCORING, "count only spans that are well formed"),
+    FLAG(score.has_segments, "segments", TAGLINE_SCORE, "measure segments too (if plain tags come in long runs)"),
+    STRING(score.background, "background", "TAG|none", SCORING, "the tag whose runs are not counted as segments (background)"),
     STRING(html, "html", "FILE", SCORING, "also write a page with the confusions and the mistakes"),
     OPTION(latex, "latex", 'l', NULL, FIELD_SWITCH, 0, 0, SCORING, "print a LaTeX table"),
     OPTION(score.delimiter, "delimiter", 'd', "TEXT", FIELD_STRING, 0, 0, TAGLINE_SCORE, "what separates the columns (spaces or tabs)"),

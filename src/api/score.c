@@ -1,4 +1,5 @@
 /* The commands `eval` and `score`, which differ only in where the predictions come from. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "api/options.h"
@@ -46,8 +47,28 @@ static Status write_page(Job *job, Output *output) {
     return output_drain(output, &job->text);
 }
 
+static void warn_of_segments(const Job *job) {
+    const Scores *scores = &job->scores;
+    const Listener *listener = &job->options->listener;
+    bool is_given = job->options->score.background && !slice_is(scores->background, "none");
+    if (is_given && !scores->has_segments)
+        listener_warn(listener, "%s: segments are not measured here, so --background has no effect",
+                      job->path);
+    else if (is_given && string_table_find(&scores->labels, scores->background) == NOT_FOUND)
+        listener_warn(listener, "%s: no label is '%.*s', so --background has no effect", job->path,
+                      SHOWN(scores->background));
+    if (isnan(segment_tally_edit(&scores->segments)))
+        listener_warn(listener,
+                      "%s: a sequence has more than %d segments, too many for an edit score; divide it",
+                      job->path, MOST_EDITED_SEGMENTS);
+}
+
 static Status measure(Job *job, Mistakes *mistakes) {
-    return job->model ? score_model(job, mistakes) : score_file(job, mistakes);
+    const char *background = job->options->score.background;
+    job->scores.background = slice_of(background ? background : "background");
+    TRY(job->model ? score_model(job, mistakes) : score_file(job, mistakes));
+    warn_of_segments(job);
+    return TAGLINE_OK;
 }
 
 /* The page is opened first, so that a path that cannot be written is reported before the work. */
@@ -131,7 +152,12 @@ static Status copy_scores(const Scores *from, OwnedScores *to) {
                                   .has_spans = from->has_spans,
                                   .overall = label_score("", from->all),
                                   .labels = labels,
-                                  .label_count = count};
+                                  .label_count = count,
+                                  .has_segments = from->has_segments,
+                                  .edit = segment_tally_edit(&from->segments),
+                                  .f1_at_10 = tally_f1(scores_at_overlap(from, 0)),
+                                  .f1_at_25 = tally_f1(scores_at_overlap(from, 1)),
+                                  .f1_at_50 = tally_f1(scores_at_overlap(from, 2))};
     return arena_status(&to->arena);
 }
 
@@ -142,7 +168,7 @@ tagline_status tagline_evaluate(const tagline_model *model, const char *path, co
     if (!owned)
         return fail_memory();
     Job job = {.model = model, .path = path, .options = options_or_defaults(options)};
-    Status status = score_model(&job, NULL);
+    Status status = measure(&job, NULL);
     if (status == TAGLINE_OK)
         status = copy_scores(&job.scores, owned);
     scores_free(&job.scores);

@@ -46,7 +46,7 @@ Status evaluate(const Model *model, const char *path, const EvaluateOptions *opt
     if (status == TAGLINE_OK)
         status = predict(&bulk, model, options, &corpus);
     if (status == TAGLINE_OK)
-        status = score_corpus(&corpus, &model->tags, options->is_strict, scores, mistakes);
+        status = score_corpus(&corpus, &model->tags, &model->features, options->is_strict, scores, mistakes);
     bulk_tagger_free(&bulk);
     corpus_free(&corpus);
     return status;

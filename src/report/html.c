@@ -32,8 +32,12 @@ void html_add_text(Buffer *out, Slice text) {
     add_shortened(out, text, LONGEST_TEXT);
 }
 
+void html_add_bare_label(Buffer *out, Slice label) {
+    add_shortened(out, label.size ? label : slice_of("span"), LONGEST_LABEL);
+}
+
 void html_add_label(Buffer *out, Slice label) {
     buffer_add_string(out, "<bdi>");
-    add_shortened(out, label.size ? label : slice_of("span"), LONGEST_LABEL);
+    html_add_bare_label(out, label);
     buffer_add_string(out, "</bdi>");
 }

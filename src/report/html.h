@@ -9,6 +9,15 @@ void html_add_text(Buffer *out, Slice text);
 /* A label, cut shorter still, and kept from reordering the text around it. */
 void html_add_label(Buffer *out, Slice label);
 
+/* Likewise, for an element of its own in a picture. */
+void html_add_bare_label(Buffer *out, Slice label);
+
+/* `rows` are the labels by frequency, which decides their colours. */
+void html_add_timelines(Buffer *out, const Scores *scores, const LabelScore *rows,
+                        const Timelines *timelines);
+void html_add_wrong_stretches(Buffer *out, const Scores *scores, const LabelScore *rows,
+                              const Timelines *timelines);
+
 /* The examples, with each mistake highlighted. */
 void html_add_mistakes(Buffer *out, const Mistakes *mistakes, bool has_spans);
 

@@ -36,7 +36,7 @@ static const char STYLE[] =
     "#scores td div { height: .5rem; border-radius: 4px; background: rgb(var(--blue)) }\n"
     "#confusion td { min-width: 2.5rem; text-align: center }\n"
     "#confusion thead th + th { text-align: center }\n"
-    "svg text { fill: var(--faint); font-size: 12px } svg path { stroke: var(--rule) }\n"
+    "svg text { fill: var(--faint); font-size: 12px } .curves path { stroke: var(--rule) }\n"
     "polyline { fill: none; stroke: rgb(var(--blue)); stroke-width: 2 } circle { fill: rgb(var(--blue)) }\n"
     "ol { margin: 0; padding: 0 }\n"
     "li { display: flex; align-items: baseline; padding: .55rem 0; border-top: 1px solid var(--rule) }\n"
@@ -51,6 +51,22 @@ static const char STYLE[] =
     ".right small { color: var(--faint) } small { white-space: nowrap }\n"
     ".edges { display: inline-grid; vertical-align: middle; margin: 2px 0; padding: .1em .4em;\n"
     "  border: 1px solid var(--rule); border-radius: 6px }\n"
+    "</style>\n";
+
+static const char TIMELINE_STYLE[] =
+    "<style>\n"
+    ".keys { position: sticky; top: 0; display: flex; flex-wrap: wrap; gap: .1rem 1rem; margin: 0;\n"
+    "  padding: .5rem 0; background: var(--page) }\n"
+    ".swatch { display: inline-block; width: .8em; height: .8em; margin-right: .4em; border-radius: 2px }\n"
+    ".timeline { max-width: none; margin-bottom: .6rem } .timeline svg { display: block; margin-top: .3rem "
+    "}\n"
+    ".timeline b { margin-right: .6em; color: var(--ink); font-weight: 600 } .timeline text { font-size: "
+    "11px }\n"
+    ".band, .wrong { shape-rendering: crispEdges } .band rect { fill: var(--rule) }\n"
+    ".band text { fill: #14181f; text-anchor: middle; pointer-events: none }\n"
+    ".wrong { fill: rgb(var(--red)) } .tick { stroke: var(--faint); stroke-width: .5 }\n"
+    "#stretches th { padding-inline: .6rem 2rem; text-align: left } #stretches td + th { padding-left: 2rem "
+    "}\n"
     "</style>\n";
 
 static void add_file_name(Buffer *out, const char *path) {
@@ -74,17 +90,29 @@ static void add_card(Buffer *out, const char *name, double percentage) {
     buffer_add_string(out, "</dd></div>");
 }
 
+static void add_segment_cards(Buffer *out, const Scores *scores) {
+    if (!isnan(segment_tally_edit(&scores->segments)))
+        add_card(out, "Edit score", segment_tally_edit(&scores->segments));
+    for (int overlap = 0; overlap < OVERLAP_COUNT; overlap++)
+        add_card(out, OVERLAP_NAMES[overlap], tally_f1(scores_at_overlap(scores, overlap)));
+}
+
 static void add_overview(Buffer *out, const Scores *scores) {
-    buffer_printf(out, "<p class=\"note\">%zu tokens", scores->tokens);
-    if (scores->has_spans)
+    buffer_printf(out, "<p class=\"note\">%zu %s", scores->tokens, scores->has_segments ? "steps" : "tokens");
+    if (scores->has_segments)
+        buffer_printf(out, " with %zu gold segments", scores->segments.gold);
+    else if (scores->has_spans)
         buffer_printf(out, " with %zu gold spans", scores->all.gold);
     buffer_add_string(out, ". Scores are percentages.</p>\n<dl>");
-    if (scores->has_spans) {
+    if (scores->has_segments) {
+        add_segment_cards(out, scores);
+    } else if (scores->has_spans) {
         add_card(out, "F1", tally_f1(scores->all));
         add_card(out, "Precision", tally_precision(scores->all));
         add_card(out, "Recall", tally_recall(scores->all));
     }
-    add_card(out, "Token accuracy", percent(scores->correct_tokens, scores->tokens));
+    add_card(out, scores->has_segments ? "Step accuracy" : "Token accuracy",
+             percent(scores->correct_tokens, scores->tokens));
     buffer_add_string(out, "</dl>\n");
 }
 
@@ -167,8 +195,13 @@ static void add_page(Buffer *out, const Page *page, const LabelScore *rows, size
     buffer_add_string(out, HEAD);
     add_title(out, page, "title");
     buffer_add_string(out, STYLE);
+    buffer_add_string(out, page->scores->has_segments ? TIMELINE_STYLE : "");
     add_title(out, page, "h1");
     add_overview(out, page->scores);
+    if (page->scores->has_segments) {
+        buffer_add_string(out, "<h2>Timelines</h2>\n");
+        html_add_timelines(out, page->scores, rows, &page->mistakes->timelines);
+    }
     add_scores(out, rows, count);
     add_confusion(out, page, rows, count);
     if (page->epoch_count) {
@@ -176,7 +209,10 @@ static void add_page(Buffer *out, const Page *page, const LabelScore *rows, size
         html_add_curves(out, page->epochs, page->epoch_count);
     }
     buffer_add_string(out, "<h2>Mistakes</h2>\n");
-    html_add_mistakes(out, page->mistakes, page->scores->has_spans);
+    if (page->scores->lacks_words)
+        html_add_wrong_stretches(out, page->scores, rows, &page->mistakes->timelines);
+    else
+        html_add_mistakes(out, page->mistakes, page->scores->has_spans);
     buffer_add_string(out, "</html>\n");
 }
 

@@ -78,11 +78,15 @@ Status mistakes_add(Mistakes *mistakes, const Scores *scores, const Passage *pas
     TRY(count_confusions(&mistakes->confusions, &scores->labels, passage, &is_perfect));
     mistakes->passages++;
     mistakes->imperfect += !is_perfect;
-    return is_perfect || mistakes->imperfect > MOST_EXAMPLES ? TAGLINE_OK : keep_example(mistakes, passage);
+    if (scores->has_segments)
+        TRY(timelines_add(&mistakes->timelines, scores, passage));
+    bool is_example = !is_perfect && !scores->lacks_words && mistakes->imperfect <= MOST_EXAMPLES;
+    return is_example ? keep_example(mistakes, passage) : TAGLINE_OK;
 }
 
 void mistakes_free(Mistakes *mistakes) {
     counter_free(&mistakes->confusions);
     buffer_free(&mistakes->examples);
+    timelines_free(&mistakes->timelines);
     arena_free(&mistakes->arena);
 }

@@ -1,15 +1,16 @@
 /* What was taken for what, and the first passages in which it happened. */
 #pragma once
 
-#include "text/score.h"
+#include "text/timelines.h"
 
 enum { MOST_EXAMPLES = 500 };
 
 /* A zeroed Mistakes has seen nothing. */
 typedef struct {
     Counter confusions;
-    Buffer examples;            /* Passage[], each with a text */
+    Buffer examples;            /* Passage[], each with a text; none without words */
     size_t passages, imperfect; /* how many there were, and how many of them had a mistake */
+    Timelines timelines;        /* if the scores have segments */
     Arena arena;
 } Mistakes;
 

@@ -6,10 +6,12 @@
 
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
-    const char *delimiter; /* between columns, in place of spaces and tabs */
-    const char *outside;   /* another name for O */
-    bool is_raw;           /* each tag but O is a span of its own */
-    bool is_strict;        /* only well-formed spans count */
+    const char *delimiter;  /* between columns, in place of spaces and tabs */
+    const char *outside;    /* another name for O */
+    const char *background; /* the tag whose runs are no segments */
+    bool has_segments;      /* measure them, whatever the tags are like */
+    bool is_raw;            /* each tag but O is a span of its own */
+    bool is_strict;         /* only well-formed spans count */
 } ScoreOptions;
 
 typedef enum { COLUMN_GOLD, COLUMN_FOUND, COLUMN_COUNT } TagColumn;

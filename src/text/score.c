@@ -55,6 +55,35 @@ static Status count_label(Scores *scores, Slice label, Tally more) {
     return TAGLINE_OK;
 }
 
+/* Spans are segments as they are, and plain tags are joined into runs. */
+static Intervals find_segments(const Scores *scores, Spans spans, Arena *arena) {
+    Interval *segments = ARENA_ARRAY(arena, Interval, spans.count);
+    size_t count = 0;
+    for (size_t i = 0; segments && i < spans.count; i++) {
+        Span span = spans.at[i];
+        if (scores_is_background(scores, span.label))
+            continue;
+        if (count && !scores->has_spans && slice_equal(span.label, spans.at[i - 1].label))
+            segments[count - 1].end = span.end;
+        else
+            segments[count++] =
+                (Interval){span.start, span.end, string_table_find(&scores->labels, span.label)};
+    }
+    return (Intervals){segments, count};
+}
+
+static Status add_segments(Scores *scores, const Passage *passage) {
+    ComparedSegments *latest = &scores->latest;
+    arena_reset(&latest->arena);
+    latest->gold = find_segments(scores, passage->gold, &latest->arena);
+    latest->found = find_segments(scores, passage->found, &latest->arena);
+    TRY(arena_status(&latest->arena));
+    TRY(segments_compare(latest->gold, latest->found, string_table_count(&scores->labels), &latest->arena,
+                         &latest->tally));
+    segment_tally_add(&scores->segments, &latest->tally);
+    return TAGLINE_OK;
+}
+
 Status scores_add(Scores *scores, const Passage *passage) {
     Spans gold = passage->gold;
     for (size_t i = 0; i < gold.count; i++)
@@ -63,7 +92,7 @@ Status scores_add(Scores *scores, const Passage *passage) {
         const Span *found = &passage->found.at[i];
         TRY(count_label(scores, found->label, (Tally){.found = 1, .correct = is_correct(&gold, found)}));
     }
-    return TAGLINE_OK;
+    return scores->has_segments ? add_segments(scores, passage) : TAGLINE_OK;
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -92,6 +121,7 @@ LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena
 void scores_free(Scores *scores) {
     string_table_free(&scores->labels);
     buffer_free(&scores->tallies);
+    arena_free(&scores->latest.arena);
 }
 
 static Tally tally_spans(const Sentence *sentence, const TagSet *tags) {

@@ -1,7 +1,7 @@
 /* Compares predictions with the right answers. */
 #pragma once
 
-#include "base/arena.h"
+#include "text/segments.h"
 #include "text/tagset.h"
 
 /* Spans in order, and apart. */
@@ -17,6 +17,7 @@ typedef struct {
     Slice text;          /* if it has data, the spans count its bytes */
     const Token *tokens; /* otherwise they count these */
     size_t token_count, line;
+    Slice name; /* of the sequence; may be empty */
 } Passage;
 
 typedef enum { MATCH_NOTHING, MATCH_OVERLAP, MATCH_EDGES } Match;
@@ -37,21 +38,43 @@ double tally_precision(Tally tally);
 double tally_recall(Tally tally);
 double tally_f1(Tally tally);
 
+/* A sequence's segments, with the ids of Scores.labels, and how they compare. */
+typedef struct {
+    Intervals gold, found;
+    SegmentTally tally;
+    Arena arena;
+} ComparedSegments;
+
 /* A zeroed Scores has seen nothing. */
 typedef struct {
     bool has_spans;
+    bool has_segments; /* each passage counts tokens, and is measured as a timeline too */
+    bool lacks_words;
     size_t tokens, correct_tokens;
     Tally all;
     StringTable labels;
     Buffer tallies; /* Tally[labels] */
+
+    Slice background; /* the label whose runs are no segments; may be empty */
+    SegmentTally segments;
+    ComparedSegments latest;
 } Scores;
+
+static inline bool scores_is_background(const Scores *scores, Slice label) {
+    return label.size && slice_equal(label, scores->background);
+}
+
+/* The segments, as correct at OVERLAPS[overlap]. */
+static inline Tally scores_at_overlap(const Scores *scores, int overlap) {
+    return (Tally){scores->segments.gold, scores->segments.found, scores->segments.correct[overlap]};
+}
 
 typedef struct {
     Slice label;
     Tally tally;
 } LabelScore;
 
-/* Tallies the spans. The caller counts the tokens. */
+/* Tallies the spans and the segments. The caller counts the tokens. */
 Status scores_add(Scores *scores, const Passage *passage);
 
 typedef enum { BY_NAME, BY_FREQUENCY } LabelOrder;

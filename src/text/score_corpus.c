@@ -83,7 +83,7 @@ static Status drop_ill_formed(Scorer *scorer, const Sentence *sentence) {
     return TAGLINE_OK;
 }
 
-static Status score_sentence(Scorer *scorer, const Sentence *sentence) {
+static Status score_sentence(Scorer *scorer, const Record *record, const Sentence *sentence) {
     if (scorer->tags->scheme == SCHEME_PLAIN) {
         for (size_t t = 0; t < sentence->token_count; t++)
             BUFFER_PUSH(&scorer->gold, Span, {t, t + 1, sentence->tokens[t].tag});
@@ -92,8 +92,10 @@ static Status score_sentence(Scorer *scorer, const Sentence *sentence) {
         if (scorer->is_strict)
             TRY(drop_ill_formed(scorer, sentence));
     }
-    Passage passage = {
-        .tokens = sentence->tokens, .token_count = sentence->token_count, .line = sentence->tokens->line};
+    Passage passage = {.tokens = sentence->tokens,
+                       .token_count = sentence->token_count,
+                       .line = sentence->tokens->line,
+                       .name = record->name};
     return close_passage(scorer, passage, sentence, 1);
 }
 
@@ -126,23 +128,25 @@ static Status score_document(Scorer *scorer, const Document *document) {
     for (const Record *record = document->records; record < document->records + document->record_count;
          record++) {
         const Sentence *sentences = document->sentences + record->first_sentence;
-        bool is_by_offsets = record->has_spans && scorer->scores->has_spans;
+        bool is_by_offsets = record->has_spans && scorer->scores->has_spans && !scorer->scores->has_segments;
         if (is_by_offsets)
             TRY(score_text(scorer, record, sentences));
         for (size_t s = 0; !is_by_offsets && s < record->sentence_count; s++)
-            TRY(score_sentence(scorer, &sentences[s]));
+            TRY(score_sentence(scorer, record, &sentences[s]));
     }
     return TAGLINE_OK;
 }
 
-Status score_corpus(const Corpus *corpus, const TagSet *tags, bool is_strict, Scores *scores,
-                    Mistakes *mistakes) {
+Status score_corpus(const Corpus *corpus, const TagSet *tags, const FeatureSet *features, bool is_strict,
+                    Scores *scores, Mistakes *mistakes) {
     Scorer scorer = {.tags = tags,
                      .scheme = corpus->scheme,
                      .is_strict = is_strict,
                      .scores = scores,
                      .mistakes = mistakes};
     scores->has_spans = tags->scheme != SCHEME_PLAIN;
+    scores->has_segments = tagset_has_segments(tags, features);
+    scores->lacks_words = features->lacks_words;
     Status status = TAGLINE_OK;
     for (size_t d = 0; d < corpus->document_count && status == TAGLINE_OK; d++)
         status = score_document(&scorer, &corpus->documents[d]);

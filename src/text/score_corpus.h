@@ -6,5 +6,5 @@
 
 /* The corpus was read blind, and is tagged. Spans in running text are compared by their offsets, so one whose
  * edge is inside a token is a miss. `mistakes` may be NULL. */
-Status score_corpus(const Corpus *corpus, const TagSet *tags, bool is_strict, Scores *scores,
-                    Mistakes *mistakes);
+Status score_corpus(const Corpus *corpus, const TagSet *tags, const FeatureSet *features, bool is_strict,
+                    Scores *scores, Mistakes *mistakes);

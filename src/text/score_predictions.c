@@ -42,6 +42,27 @@ static void warn_if_unrelated(const Predictions *predictions, const Listener *li
                       predictions->path);
 }
 
+/* Phases and gestures last for many steps, and a part of speech for little more than one. */
+static bool has_long_runs(const Predictions *predictions) {
+    const TagPair *pairs = BUFFER_ITEMS(&predictions->pairs, const TagPair);
+    size_t count = BUFFER_COUNT(&predictions->pairs, TagPair), runs = 1;
+    for (size_t t = 1; t < count; t++)
+        runs += pairs[t].tags[COLUMN_GOLD] != pairs[t - 1].tags[COLUMN_GOLD];
+    return count >= 2 * runs;
+}
+
+/* Whether the first column mostly holds numbers, or repeats itself as a sequence's name or its tags do. */
+static bool lacks_words(const Predictions *predictions) {
+    size_t count = 0, words = 0;
+    Slice before = slice_of("");
+    for (Slice rest = buffer_slice(&predictions->words); rest.size; count++) {
+        Slice cell = slice_cut(&rest, '\n');
+        words += cell.size && !strchr("+-.0123456789", cell.data[0]) && !slice_equal(cell, before);
+        before = cell;
+    }
+    return 2 * words <= count;
+}
+
 static Tag meaning_of(Slice text, Scheme scheme, bool is_raw) {
     if (is_raw && slice_is(text, "O"))
         return (Tag){ROLE_OUTSIDE, text};
@@ -108,6 +129,8 @@ Status predictions_score(const Predictions *predictions, const ScoreOptions *opt
     TRY(decide_schemes(predictions->surveys, options->is_raw ? TAGS_PLAIN : kind, scorer.schemes));
     warn_if_unrelated(predictions, listener);
     scores->has_spans = options->is_raw || scorer.schemes[COLUMN_GOLD] != SCHEME_PLAIN;
+    scores->has_segments = options->has_segments || (!scores->has_spans && has_long_runs(predictions));
+    scores->lacks_words = mistakes && scores->has_segments && lacks_words(predictions);
     scores->tokens += predictions->document_starts;
     scores->correct_tokens += predictions->correct_document_starts;
     Arena arena = {0};

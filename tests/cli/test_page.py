@@ -112,6 +112,57 @@ def test_eval_draws_the_learning_curve_and_quotes_the_text(tagline, small_model,
     ]
 
 
+def bands(figure):
+    """For gold and for found, each label's stretches as [left, width] in a picture 800 wide."""
+    return [
+        {
+            text_of(path): [list(map(int, at)) for at in re.findall(r"M(\d+) \d+h(\d+)", path.get("d"))]
+            for path in band.iter("path")
+        }
+        for band in figure.iter("g")
+    ]
+
+
+def test_draws_timelines_and_lists_wrong_stretches(tagline, browse, tmp_path):
+    gold = ["cut"] * 4 + [MARKUP] * 4 + ["background"] * 2
+    found = ["cut", "background"] + [MARKUP] * 3 + ["cut"] * 3 + ["background"] * 2
+    text = "0.5 cut cut\n\n" + "".join(f"0.5 {a} {b}\n" for a, b in zip(gold, found, strict=True))
+    tagline("score", "--html", "page.html", stdin=text)
+    page = browse("page.html")
+
+    assert not {"script", "img", "li"} & {element.tag for element in page.iter()}
+    assert list(map(text_of, page.find(".//p[@class='keys']"))) == ["cut", MARKUP, "background"]
+    _, figure = page.iter("figure")
+    assert text_of(figure[0]) == "line 3 6 of 10 steps wrong; 2 gold segments, 3 found; edit score 66.67"
+    assert bands(figure) == [
+        {"cut": [[0, 320]], MARKUP: [[320, 320]]},
+        {"cut": [[0, 80], [400, 240]], MARKUP: [[160, 240]]},
+    ]
+    assert table(page, "stretches")[1:] == [
+        ["line 3", "5", "8", "3", MARKUP, "cut"],
+        ["line 3", "2", "4", "2", "cut", MARKUP],
+        ["line 3", "1", "2", "1", "cut", "background"],
+    ]
+
+
+def test_draws_the_worst_of_many_sequences_in_their_order(tagline, tmp_path):
+    wrong = [n * 7 % 100 for n in range(100)]
+    tagline("score", "--html", "page.html", stdin="\n".join("1 2\n" * n + "1 1\n" for n in wrong))
+    drawn = re.findall(r"(\d+) of \d+ steps wrong", (tmp_path / "page.html").read_text(encoding="utf-8"))
+    assert list(map(int, drawn)) == [n for n in wrong if n >= 60]
+
+
+def test_long_runs_of_words_are_still_quoted(tagline, tmp_path):
+    tagline("score", "--html", "page.html", stdin="vamos es es\nal es es\nthe en es\nmall en en\n")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "<h2>Timelines</h2>" in page
+    assert 'vamos al <mark class="confused">the' in page
+
+
+def flicker(steps):
+    return "".join(f"0 {'<' * 30}{t // 2 % 30} {'<' * 30}{t // (1 + t % 2) % 30}\n" for t in range(steps))
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -123,8 +174,19 @@ def test_eval_draws_the_learning_curve_and_quotes_the_text(tagline, small_model,
             + ("<" * 500 + " B-X O\n") * 5
             + ("\n" + "<" * 500 + " B-X O\n") * 2000
         ),
+        lambda: flicker(100_000),
+        lambda: (flicker(1600) + "\n") * 45,
+        lambda: "1 1\n1 2\n\n2 2\n2 1\n\n" * 2500,
     ],
-    ids=["many labels", "long sentence", "long chain of overlaps", "long words"],
+    ids=[
+        "many labels",
+        "long sentence",
+        "long chain of overlaps",
+        "long words",
+        "long timeline",
+        "busy timelines",
+        "many timelines",
+    ],
 )
 def test_stays_small_and_self_contained(tagline, tmp_path, make):
     tagline("score", "--html", "page.html", stdin=make())

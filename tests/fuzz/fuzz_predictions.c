@@ -8,6 +8,9 @@ static void print_all(const Scores *scores, const Mistakes *mistakes) {
     if (scores->correct_tokens > scores->tokens ||
         scores->all.correct > MIN(scores->all.gold, scores->all.found))
         abort();
+    if (scores->segments.correct[0] > MIN(scores->segments.gold, scores->segments.found) ||
+        scores->segments.edit_sum < 0)
+        abort();
     Buffer out = {0};
     for (SummaryStyle style = SUMMARY_TABLE; style <= SUMMARY_JSON; style++)
         if (summary_print(scores, style, &out) != TAGLINE_OK)
@@ -24,7 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ScoreOptions options = {.is_strict = data[0] & 1,
                             .is_raw = data[0] & 2,
                             .delimiter = data[0] & 4 ? "," : NULL,
-                            .outside = data[0] & 8 ? "-" : NULL};
+                            .outside = data[0] & 8 ? "-" : NULL,
+.has_segments = data[0] & 16};
     MemoryFile file = memory_file_new((Slice){(const char *)data + 1, size - 1});
     Predictions predictions;
     Scores scores = {0};
