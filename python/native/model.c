@@ -128,7 +128,10 @@ static PyObject *scores_tuple(const tagline_scores *scores) {
         if (!row || PyList_SetItem(rows, (Py_ssize_t)i, row) < 0)
             Py_CLEAR(rows);
     }
-    return Py_BuildValue("ndN", (Py_ssize_t)scores->tokens, scores->accuracy, rows);
+    PyObject *segments = scores->has_segments ? Py_BuildValue("dddd", scores->edit, scores->f1_at_10,
+                                                              scores->f1_at_25, scores->f1_at_50)
+                                              : PyTuple_New(0);
+    return Py_BuildValue("ndNN", (Py_ssize_t)scores->tokens, scores->accuracy, rows, segments);
 }
 
 static PyObject *evaluate(PyObject *Py_UNUSED(module), PyObject *arguments) {

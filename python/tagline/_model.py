@@ -43,6 +43,11 @@ class Scores(NamedTuple):
     accuracy: float
     tokens: int
     labels: dict[str, LabelScore]
+    # The segmental edit score, and F1 at these percentages of overlap; None for a model without segments.
+    edit: float | None = None
+    f1_at_10: float | None = None
+    f1_at_25: float | None = None
+    f1_at_50: float | None = None
 
 
 class Model:
@@ -101,9 +106,11 @@ class Model:
         encoded = _options.encode(options, _options.SCORING)
         in_memory: dict[bytes, bytes] = {}
         path = _data.path_of(data, "data", in_memory)
-        tokens, accuracy, rows = _native.evaluate(self._handle, path, encoded, in_memory, Listener(False))
+        tokens, accuracy, rows, segments = _native.evaluate(
+            self._handle, path, encoded, in_memory, Listener(False)
+        )
         labels = {label: LabelScore(*score) for label, score in rows[1:]}
-        return Scores(*rows[0][1][:3], accuracy, tokens, labels)
+        return Scores(*rows[0][1][:3], accuracy, tokens, labels, *segments)
 
     @property
     def labels(self) -> list[str]:

@@ -78,6 +78,18 @@ def test_scores_are_those_of_the_command(model, small_model, command, tmp_path):
     printed = json.loads(command("eval", small_model, "test.txt", "--json").stdout)
     assert {label: pytest.approx(row._asdict()) for label, row in scores.labels.items()} == printed["labels"]
     assert model.evaluate([pair]) == scores
+    assert scores.edit is None
+
+
+def test_segment_scores_are_those_of_the_command(train, command, tmp_path):
+    path = tmp_path / "arm.csv"
+    path.write_text("x,label\n" + "".join(f"{(t + t % 5) // 12 % 3}.5,{t // 12 % 3}\n" for t in range(144)))
+    model = train(path, dev="none", features="x")
+    model.save(tmp_path / "arm.tagline")
+    printed = json.loads(command("eval", "arm.tagline", path, "--json", "--background", "0").stdout)
+    keys = ["edit", "f1_at_10", "f1_at_25", "f1_at_50"]
+    scores = model.evaluate(path, background="0")
+    assert [getattr(scores, key) for key in keys] == pytest.approx([printed[key] for key in keys])
 
 
 def test_progress(train, corpus, capsys):
