@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean, stdev
 
-from long_runs import conll_with_glove, minutes, trained
+from long_runs import conll_with_glove, trained
 from measure import Bench, bench_from_arguments, row
 
 SEEDS = {f"seed {n}": (f"--seed {n}", "") for n in (1, 2, 3)}
@@ -28,15 +28,15 @@ def main(bench: Bench) -> None:
         settings = f"--preset paper --threads 1 {runs[name][0]}".split()
         return trained(bench, f"paper-{name.replace(' ', '-')}", *conll_with_glove(bench), *settings)
 
-    row("model", "dev F1", "test F1", "published", "minutes on one thread")
-    row("---", *["--:"] * 4)
+    row("model", "dev F1", "test F1", "published")
+    row("---", *["--:"] * 3)
     tests = {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for name, model in zip(runs, pool.map(train, runs), strict=True):
             dev, tests[name] = (bench.score(model, bench.conll(s), "--precision", "float") for s in ("dev", "test"))
-            row(name, f"{dev:.2f}", f"{tests[name]:.2f}", runs[name][1], f"{minutes(model):.0f}")
+            row(name, f"{dev:.2f}", f"{tests[name]:.2f}", runs[name][1])
     seeds = [tests[name] for name in SEEDS]
-    row("mean of the seeds", "", f"{mean(seeds):.2f} ± {stdev(seeds):.2f}", PUBLISHED, "")
+    row("mean of the seeds", "", f"{mean(seeds):.2f} ± {stdev(seeds):.2f}", PUBLISHED)
 
 
 if __name__ == "__main__":
