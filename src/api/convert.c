@@ -26,9 +26,9 @@ tagline_status tagline_convert(const char *path, const tagline_options *options)
         .listener = &options->listener,
     };
     TRY(options_format_asked(options, &job.to));
-    if (job.to == FORMAT_REDACTED)
-        return fail(TAGLINE_ERROR_USAGE,
-                    "only `tag` writes redacted text; give --to columns, conllu or jsonl");
+    if (job.to == FORMAT_REDACTED || job.to == FORMAT_CSV)
+        return fail(TAGLINE_ERROR_USAGE, "only `tag` writes %s; give --to columns, conllu or jsonl",
+                    job.to == FORMAT_CSV ? "CSV" : "redacted text");
     TRY(parse_fold(options, &job.fold));
     TRY(output_spares_inputs(options->output.path, (const char *[]){path, options->read.label_names}, 2));
     return convert_run(&job);

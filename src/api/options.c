@@ -34,10 +34,11 @@ static const Field OPTION_FIELDS[] = {
     STRING(init, "init", "MODEL", TAGLINE_TRAIN, "start from this model's weights and settings"),
 
     /* reading */
-    CHOICE(read.format, "from", "columns|conllu|jsonl|json|csv|text|lines|tokens", FORMAT_COLUMNS, READING, "the input's format (by its name)"),
+    CHOICE(read.format, "from", "columns|conllu|jsonl|csv|json|text|lines|tokens", FORMAT_COLUMNS, READING, "the input's format (by its name)"),
     STRING(read.word, "word", "COLUMN", READING, "the column of the words, by number or name"),
     STRING(read.label, "label", "COLUMN", READING, "the column of the tags, or several to join, such as upos,feats"),
     STRING(read.sequence, "sequence", "COLUMN", READING, "the column that tells sentences apart"),
+    STRING(read.features, "features", "COLUMNS", READING, "columns of numbers or symbols to read too, such as 2-129 or x,y,pos"),
     STRING(read.label_names, "label-names", "NAMES", READING, "the names of numbered tags: a list with commas, or a file"),
     CHOICE(read.tag_kind, "tags", "spans|plain", TAGS_SPANS, READING | TAGLINE_SCORE, "whether tags mark spans (by the data)"),
     STRING(read.encoding, "encoding", "NAME", READING | TAGLINE_SCORE, "the input's encoding (UTF-8)"),
@@ -49,7 +50,7 @@ static const Field OPTION_FIELDS[] = {
     NUMBER(tag.n_best, "n-best", "N", FIELD_INT, 1, 100, TAGLINE_TAG, "also give the next best ways to tag each sentence"),
 
     /* writing */
-    CHOICE(to, "to", "redacted|columns|conllu|jsonl", FORMAT_REDACTED, TAGLINE_TAG | TAGLINE_CONVERT, "the output's format (by its name, else by the input's)"),
+    CHOICE(to, "to", "redacted|columns|conllu|jsonl|csv", FORMAT_REDACTED, TAGLINE_TAG | TAGLINE_CONVERT, "the output's format (by its name, else by the input's)"),
     NUMBER(min_confidence, "min-confidence", "P", FIELD_REAL, 0, 1, TAGLINE_TAG, "leave out the spans, or plain tags, of less confidence"),
     CHOICE(read.offsets, "offsets", "chars|bytes|utf16", OFFSETS_CHARS, TAGLINE_TAG, "what offsets count (code points)"),
     CHOICE(read.on_error, "on-error", "stop|skip", ON_ERROR_STOP, READING, "what a bad record does (stop)"),
@@ -83,7 +84,7 @@ Status options_format_asked(const Options *options, Format *format) {
             "'%.200s' would not be compressed; leave out the suffix, or pipe the output to a compressor",
             name.data);
     Format named = format_by_name(name);
-    named = named == FORMAT_JSON ? FORMAT_JSONL : named == FORMAT_CSV ? FORMAT_BY_NAME : named;
+    named = named == FORMAT_JSON ? FORMAT_JSONL : named;
     *format = options->to == FORMAT_BY_NAME ? named : options->to;
     return TAGLINE_OK;
 }

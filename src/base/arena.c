@@ -5,12 +5,18 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { SMALLEST_BLOCK = 64 << 10, HUGE_PAGE = 2 << 20 };
+enum { SMALLEST_BLOCK = 64 << 10, HUGE_PAGE = 2 << 20, SMALLEST_ADOPTED = 4 << 20 };
 
 struct ArenaBlock {
     ArenaBlock *older;
     size_t used, capacity;
     char bytes[];
+};
+
+/* The memory of a buffer. The list lies in the blocks. */
+struct Adopted {
+    Adopted *older;
+    Buffer buffer;
 };
 
 /* Huge pages spare the page faults and TLB misses of large matrices. */
@@ -66,10 +72,28 @@ Slice arena_copy(Arena *arena, Slice slice) {
     return (Slice){copy, slice.size};
 }
 
+static void *adopt(Arena *arena, Buffer *buffer) {
+    Adopted *adopted = ARENA_ARRAY(arena, Adopted, 1);
+    if (adopted) {
+        *adopted = (Adopted){arena->adopted, *buffer};
+        arena->adopted = adopted;
+        *buffer = (Buffer){.failed = buffer->failed};
+    }
+    buffer->size = 0;
+    return adopted ? adopted->buffer.data : NULL;
+}
+
+static void free_adopted(Arena *arena) {
+    for (; arena->adopted; arena->adopted = arena->adopted->older)
+        buffer_free(&arena->adopted->buffer);
+}
+
 void *arena_take(Arena *arena, Buffer *buffer) {
     size_t size = buffer->size;
-    buffer->size = 0;
     arena->failed |= buffer->failed;
+    if (size >= SMALLEST_ADOPTED && buffer->capacity)
+        return adopt(arena, buffer);
+    buffer->size = 0;
     void *items = size ? arena_allocate(arena, size, 1, _Alignof(max_align_t)) : NULL;
     return items ? memcpy(items, buffer->data, size) : NULL;
 }
@@ -78,6 +102,8 @@ size_t arena_size(const Arena *arena) {
     size_t size = 0;
     for (const ArenaBlock *block = arena->newest; block; block = block->older)
         size += block->used;
+    for (const Adopted *adopted = arena->adopted; adopted; adopted = adopted->older)
+        size += adopted->buffer.size;
     return size;
 }
 
@@ -91,6 +117,7 @@ static void free_blocks(ArenaBlock *block) {
 
 void arena_reset(Arena *arena) {
     arena->failed = false;
+    free_adopted(arena);
     ArenaBlock *block = arena->newest;
     if (!block)
         return;
@@ -101,6 +128,7 @@ void arena_reset(Arena *arena) {
 }
 
 void arena_free(Arena *arena) {
+    free_adopted(arena);
     free_blocks(arena->newest);
     *arena = (Arena){0};
 }

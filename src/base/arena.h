@@ -4,9 +4,11 @@
 #include "base/buffer.h"
 
 typedef struct ArenaBlock ArenaBlock;
+typedef struct Adopted Adopted;
 
 typedef struct {
     ArenaBlock *newest;
+    Adopted *adopted;
     bool failed; /* stays set until the next reset, so that a run of allocations needs one check */
 } Arena;
 
@@ -21,7 +23,8 @@ void *arena_allocate_zeros(Arena *arena, size_t count, size_t item_size, size_t 
 /* A copy with a NUL after it; its data is NULL without memory. */
 Slice arena_copy(Arena *arena, Slice slice);
 
-/* A copy of a buffer's items, or NULL if there are none. Empties the buffer, and takes on its failure. */
+/* A buffer's items, or NULL if there are none. Empties the buffer, and takes on its failure.
+ * Few are copied; of many, the arena takes over the buffer's memory. */
 void *arena_take(Arena *arena, Buffer *buffer);
 
 static inline Status arena_status(const Arena *arena) {

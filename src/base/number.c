@@ -27,6 +27,10 @@ bool number_parse(Slice text, double *number) {
 
 void number_add_shortest(Buffer *out, float number) {
     char text[32];
+    if (fabsf(number) < 1e6f && number == truncf(number)) {
+        buffer_add(out, text, (size_t)snprintf(text, sizeof text, "%d", (int)number));
+        return;
+    }
     locale_t before = enter_c_locale();
     for (int digits = 6; digits <= 9; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, (double)number);

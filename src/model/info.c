@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "model/features_json.h"
 #include "text/print.h"
 
 static size_t count_weights(const Model *model) {
@@ -25,6 +26,28 @@ static void add_size_text(Buffer *out, const char *name, DataSize size) {
                   size.documents);
 }
 
+static void add_role_text(Buffer *out, const FeatureSet *features, const char *title, ColumnRole role) {
+    int32_t first = feature_set_find_role(features, role);
+    int count = feature_set_count_role(features, role);
+    for (int i = 0; i < count; i++) {
+        buffer_printf(out, i ? "," : "%-11s column ", title);
+        print_for_terminal(out, string_table_at(&features->names, first + i));
+    }
+    buffer_add_string(out, count ? "\n" : "");
+}
+
+static void add_features_text(Buffer *out, const FeatureSet *features) {
+    Buffer text = {0};
+    feature_set_describe(features, &text);
+    buffer_add_string(out, "steps       ");
+    print_for_terminal(out, buffer_slice(&text));
+    buffer_add_char(out, '\n');
+    out->failed |= text.failed;
+    buffer_free(&text);
+    add_role_text(out, features, "sequences", COLUMN_SEQUENCE);
+    add_role_text(out, features, "tags from", COLUMN_LABEL);
+}
+
 void info_add_text(Buffer *out, const Model *model) {
     bool is_plain = model->tags.scheme == SCHEME_PLAIN;
     const Vectors *vectors = &model->vocabulary.vectors;
@@ -35,6 +58,8 @@ void info_add_text(Buffer *out, const Model *model) {
         print_for_terminal(out, string_table_at(&model->tags.labels, id));
     }
     buffer_add_char(out, '\n');
+    if (!feature_set_is_empty(&model->features))
+        add_features_text(out, &model->features);
     add_size_text(out, "trained on", model->training);
     add_size_text(out, "dev", model->dev);
     const tagline_epoch *best = model_best_epoch(model);
@@ -85,6 +110,19 @@ static void add_settings_json(Buffer *out, const Settings *settings) {
     buffer_free(&text);
 }
 
+static int add_dumped(const char *bytes, size_t size, void *out) {
+    buffer_add(out, bytes, size);
+    return 0;
+}
+
+/* In ASCII, which is safe on a terminal. */
+static void add_features_json(Buffer *out, const FeatureSet *features) {
+    json_t *object = features_to_json(features);
+    print_json_key(out, "features");
+    out->failed |= !object || json_dump_callback(object, add_dumped, out, JSON_ENSURE_ASCII) != 0;
+    json_decref(object);
+}
+
 void info_add_json(Buffer *out, const Model *model) {
     const tagline_epoch *best = model_best_epoch(model);
     buffer_printf(out, "{\"scheme\": \"%s\", \"labels\": [", SCHEME_NAMES[model->tags.scheme]);
@@ -93,6 +131,7 @@ void info_add_json(Buffer *out, const Model *model) {
         print_json_string(out, string_table_at(&model->tags.labels, id));
     }
     buffer_add_char(out, ']');
+    add_features_json(out, &model->features);
     add_size_json(out, "training", model->training);
     add_size_json(out, "dev", model->dev);
     print_json_key(out, "dev_score");

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/unicode.h"
+#include "model/features_json.h"
 #include "model/history.h"
 
 const tagline_epoch *model_best_epoch(const Model *model) {
@@ -51,6 +52,11 @@ Status model_write(const Model *model, Output *output) {
                   SCHEME_NAMES[model->tags.scheme], "label_field", model->label_field, "sharpness",
                   (double)model->sharpness, "training", size_to_json(model->training), "dev",
                   size_to_json(model->dev), "epochs", history_to_json(model));
+    if (about && !feature_set_is_empty(&model->features) &&
+        json_object_set_new(about, "features", features_to_json(&model->features)) != 0) {
+        json_decref(about);
+        about = NULL;
+    }
     TensorList list = {0};
     list_tensors(model, &list);
     Status status = about ? tensor_file_write(output, "model", about, &list) : fail_memory();
@@ -103,6 +109,13 @@ static Status read_vocabulary(Model *model) {
     return TAGLINE_OK;
 }
 
+static Status read_features(Model *model) {
+    bool is_valid;
+    TRY(features_from_json(json_object_get(tensor_file_about(model->file), "features"), &model->features,
+                           &is_valid));
+    return is_valid ? TAGLINE_OK : fail_damaged(model, "features are");
+}
+
 static Status read_statistics(Model *model) {
     size_t count = (size_t)model->features.number_count;
     Tensor tensor;
@@ -134,6 +147,7 @@ static Status read_network(Model *model) {
 static Status read_model(Model *model) {
     const json_t *about = tensor_file_about(model->file);
     TRY(read_tags(model));
+    TRY(read_features(model));
     TRY(tensor_file_get_strings(model->file, "tokeniser", &model->tokeniser.rules));
     TRY(read_vocabulary(model));
     if (model->features.number_count)
@@ -178,6 +192,7 @@ void model_free(Model *model) {
     if (!model)
         return;
     string_table_free(&model->tags.labels);
+    feature_set_free(&model->features);
     tokeniser_free(&model->tokeniser);
     vocabulary_free(&model->vocabulary);
     arena_free(&model->arena);

@@ -1,6 +1,7 @@
 #include "pipeline/convert.h"
 
 #include "pipeline/plan.h"
+#include "pipeline/write_features.h"
 #include "text/corpus.h"
 #include "text/print.h"
 
@@ -15,7 +16,7 @@ typedef struct {
     bool marks_documents; /* some document is more than a sentence, so each needs its mark */
     Output output;
     Arena scratch; /* for one document */
-    Buffer out, shown;
+    Buffer out, shown, keys;
 } Converter;
 
 static Status check_job(const ConvertJob *job, const Corpus *corpus) {
@@ -34,6 +35,13 @@ static Status prepare(Converter *converter) {
     Corpus *corpus = &converter->corpus;
     TRY(check_job(job, corpus));
     converter->to = job->to == FORMAT_BY_NAME ? usual_format(corpus->format) : job->to;
+    bool has_features = !feature_set_is_empty(&corpus->features);
+    if (has_features && job->to == FORMAT_BY_NAME && converter->to == FORMAT_CONLLU)
+        converter->to = FORMAT_COLUMNS;
+    if (has_features)
+        TRY(features_check_format(&corpus->features, converter->to, job->path));
+    if (has_features && converter->to == FORMAT_COLUMNS)
+        features_add_header(&corpus->features, &converter->out);
     if (corpus->scheme != SCHEME_PLAIN)
         converter->tags.scheme = job->scheme == SCHEME_PLAIN ? SCHEME_IOB2 : job->scheme;
     converter->tags.labels = corpus->labels.strings;
@@ -42,8 +50,10 @@ static Status prepare(Converter *converter) {
             corpus->documents[d].is_marked || corpus->documents[d].sentence_count > 1;
     if (corpus->format == FORMAT_CONLLU)
         listener_warn(job->listener,
-                      "%s: only the words and their tags are written, and not the other fields", job->path);
-    converter->writer = (Writer){.tags = &converter->tags, .lacks_confidences = true};
+                      "%s: only the words%s and their tags are written, and not the other fields", job->path,
+                      has_features ? ", their features" : "");
+    converter->writer =
+        (Writer){.tags = &converter->tags, .features = corpus->features, .lacks_confidences = true};
     TRY(writer_name_tags(&converter->writer, &corpus->arena));
     return converter->to == FORMAT_CONLLU ? writer_choose_fields(&converter->writer, corpus->label_field)
                                           : TAGLINE_OK;
@@ -72,22 +82,40 @@ static void drop_empty_records(Document *document) {
     document->record_count = kept;
 }
 
+/* A sentence of a table gets the keys that a JSON record would have come with. */
+static Status give_keys(Converter *converter, const Sentence *sentence, size_t number, Record *record) {
+    Buffer *keys = &converter->keys;
+    buffer_printf(keys, "\"document\": %zu", number);
+    if (record->name.size) {
+        print_json_key(keys, "sequence");
+        print_json_string(keys, record->name);
+    }
+    if (sentence->tokens->features) {
+        buffer_add_string(keys, ", ");
+        features_add_json(&converter->corpus.features, sentence, keys);
+    }
+    record->other_keys.size = keys->size;
+    record->other_keys.data = arena_take(&converter->scratch, keys);
+    return arena_status(&converter->scratch);
+}
+
 static Status write_document(Converter *converter, Document *document, size_t number) {
     Buffer *out = &converter->out;
     drop_empty_records(document);
     TRY(answers_to_paths(converter, document));
     if (converter->to == FORMAT_JSONL) {
-        char key[48];
-        Slice member = {key, (size_t)snprintf(key, sizeof key, "\"document\": %zu", number)};
-        for (size_t r = 0; r < document->record_count; r++)
-            if (!document->records[r].text.data)
-                document->records[r].other_keys = member;
+        for (Record *record = document->records; record < document->records + document->record_count;
+             record++)
+            if (!record->text.data)
+                TRY(give_keys(converter, &document->sentences[record->first_sentence], number, record));
         return write_jsonl(&converter->writer, document, &converter->scratch, out);
     }
     bool is_conllu = converter->to == FORMAT_CONLLU;
     if (converter->marks_documents)
         buffer_add_string(out, is_conllu ? "# newdoc\n" : "-DOCSTART-\tO\n\n");
-    return (is_conllu ? write_conllu : write_columns)(&converter->writer, document, &converter->scratch, out);
+    WriteDocument *write =
+        feature_set_is_empty(&converter->corpus.features) ? write_columns : write_feature_columns;
+    return (is_conllu ? write_conllu : write)(&converter->writer, document, &converter->scratch, out);
 }
 
 static Status flush(Converter *converter) {
@@ -102,7 +130,9 @@ static Status flush(Converter *converter) {
 static Status convert(Converter *converter) {
     const ConvertJob *job = converter->job;
     Corpus *corpus = &converter->corpus;
-    TRY(corpus_read(&job->path, 1, &job->read, NULL, job->listener, corpus));
+    ReadOptions options = job->read;
+    options.keeps_json_features = true;
+    TRY(corpus_read(&job->path, 1, &options, NULL, job->listener, corpus));
     TRY(prepare(converter));
     for (size_t d = 0; d < corpus->document_count; d++) {
         if (job->fold.count &&
@@ -124,5 +154,6 @@ Status convert_run(const ConvertJob *job) {
     arena_free(&converter.scratch);
     buffer_free(&converter.out);
     buffer_free(&converter.shown);
+    buffer_free(&converter.keys);
     return status;
 }

@@ -12,6 +12,7 @@ static Status read_answers(const Model *model, const char *path, const EvaluateO
     ReadOptions read = options->read;
     bool is_plain = model->tags.scheme == SCHEME_PLAIN;
     read.label_field = model->label_field;
+    read.known = &model->features;
     if (read.tag_kind == TAGS_BY_DATA && (is_plain || model->tags.scheme == SCHEME_BARE))
         read.tag_kind = is_plain ? TAGS_PLAIN : TAGS_SPANS;
     TRY(corpus_read_blind(&path, 1, &read, &model->tokeniser, options->listener, corpus));

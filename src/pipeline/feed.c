@@ -2,7 +2,8 @@
 
 #include "text/running/running.h"
 
-enum { MEMORY_PER_TOKEN = 64, LONG_TEXT = 32 << 10 };
+/* Numbers weigh less than their memory, or too few sequences would be tagged together. */
+enum { MEMORY_PER_TOKEN = 64, NUMBERS_PER_TOKEN = 1024, LONG_TEXT = 32 << 10 };
 
 /* A long text is taken to be denser than prose, since a few of them could fill the memory. */
 static size_t guess_tokens(Slice text) {
@@ -20,6 +21,7 @@ Status feed_open(Feed *feed, bool *done) {
     feed->is_open = true;
     feed->line_ends_owed = 0;
     TRY(plan_output(job, feed->writer, reader->format, &feed->plan));
+    reader->keeps_rows = feed->plan.is_table;
     feed->plan.keeps_bom &= feed->files_opened == 1 || !feed->plan.is_table;
     bool is_guessed = reader->format == FORMAT_TEXT && job->read.format == FORMAT_BY_NAME;
     bool is_named_file = strcmp(path, "-") != 0 && !input_is_stream(reader->input);
@@ -47,7 +49,7 @@ void feed_close(Feed *feed) {
     feed->is_open = false;
 }
 
-size_t document_weight(const Document *document) {
+size_t document_weight(const Document *document, const FeatureSet *features) {
     size_t weight = 1 + document->record_count, bytes = document->blank_lines.size;
     for (size_t r = 0; r < document->record_count; r++) {
         const Record *record = &document->records[r];
@@ -58,7 +60,7 @@ size_t document_weight(const Document *document) {
         bytes += document->rows[r].text.size + 1;
     for (size_t s = 0; s < document->sentence_count; s++) {
         const Sentence *sentence = &document->sentences[s];
-        weight += sentence->token_count;
+        weight += sentence->token_count * (1 + (size_t)features->number_count / NUMBERS_PER_TOKEN);
         for (size_t t = 0; t < sentence->token_count && !document->row_count; t++)
             bytes += sentence->tokens[t].word.size;
     }

@@ -24,4 +24,4 @@ Status feed_next(Feed *feed, Arena *arena, Document *document);
 void feed_close(Feed *feed);
 
 /* About the number of its tokens, or of the memory that it takes in units of a token's. */
-size_t document_weight(const Document *document);
+size_t document_weight(const Document *document, const FeatureSet *features);

@@ -73,7 +73,7 @@ static Status gather_documents(Pipeline *pipeline, Worker *worker) {
     while (feed->is_open && worker->weight < CHUNK_WEIGHT) {
         Document document;
         TRY(feed_next(feed, &worker->arena, &document));
-        worker->weight += document_weight(&document);
+        worker->weight += document_weight(&document, &pipeline->job->model->features);
         BUFFER_PUSH(&worker->documents, Document, document);
         TRY(buffer_status(&worker->documents));
     }
@@ -155,6 +155,7 @@ Status pipeline_run(const PipelineJob *job) {
     Output output;
     TRY(output_open(&output, job->output));
     PipelineJob opened = *job;
+    opened.read.known = &job->model->features;
     opened.output = output.to; /* a file is no terminal */
     return output_close(&output, run_into(&opened, &output));
 }

@@ -9,7 +9,8 @@ typedef struct {
     Writer writer;
     bool needs_confidences;
     bool keeps_bom;
-    bool is_table;       /* its last sentence needs a blank line before another file's first */
+    bool is_table; /* it is written back, and its last sentence needs a blank line before another file's first
+                    */
     bool needs_cleaning; /* it goes to a terminal, and the writer leaves control codes in */
 } Plan;
 

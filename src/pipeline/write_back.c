@@ -1,5 +1,6 @@
-/* Column and CoNLL-U files, written back with nothing changed but the predictions. */
+/* Column, CSV and CoNLL-U files, written back with nothing changed but the predictions. */
 #include "pipeline/writer.h"
+#include "text/readers/figures.h"
 
 /* The token that the next ROW_TOKEN holds. */
 typedef struct {
@@ -21,6 +22,27 @@ static const char *filler_for(const Row *row) {
     return row->kind == ROW_SKIPPED && row->text.size ? "_" : NULL;
 }
 
+/* In quotes if it needs them, and after an apostrophe if a spreadsheet would run it as a formula. */
+static void add_csv_cell(Slice tag, char separator, Buffer *out) {
+    bool is_quoted = slice_has(tag, separator) || slice_has(tag, '"');
+    buffer_add_char(out, separator);
+    buffer_add_string(out, is_quoted ? "\"" : "");
+    if (tag.size > 1 && strchr("=+-@", tag.data[0]) && !figure_parse(tag, &(float){0}, &(char){0}))
+        buffer_add_char(out, '\'');
+    for (size_t i = 0; i < tag.size; i++)
+        buffer_add(out, (char[]){tag.data[i], '"'}, 1 + (tag.data[i] == '"'));
+    buffer_add_string(out, is_quoted ? "\"" : "");
+}
+
+static void add_tags(const Writer *writer, Cursor cursor, char separator, Buffer *out) {
+    if (!writer->is_csv) {
+        writer_add_tag_columns(writer, cursor.sentence, cursor.at, separator, out);
+        return;
+    }
+    for (size_t rank = 0; rank < MAX(writer->n_best, 1); rank++)
+        add_csv_cell(writer_tag_name(writer, cursor.sentence, cursor.at, rank), separator, out);
+}
+
 Status write_columns_back(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
     (void)arena;
     Cursor cursor = {document->sentences, 0};
@@ -29,7 +51,7 @@ Status write_columns_back(const Writer *writer, Document *document, Arena *arena
         const Row *row = &document->rows[r];
         buffer_add_slice(out, row->text);
         if (row->kind == ROW_TOKEN) {
-            writer_add_tag_columns(writer, cursor.sentence, cursor.at, document->separator, out);
+            add_tags(writer, cursor, document->separator, out);
             advance(&cursor);
         } else if (filler_for(row)) {
             for (size_t rank = 0; rank < MAX(writer->n_best, 1); rank++) {

@@ -3,11 +3,19 @@
 #include "pipeline/writer.h"
 #include "text/print.h"
 
-/* A tab or a line end would break the row. */
-static void add_on_one_line(Slice text, Buffer *out) {
+void writer_add_on_one_line(Slice text, Buffer *out) {
     char *copy = buffer_extend(out, text.size);
     for (size_t i = 0; copy && i < text.size; i++)
         copy[i] = (char)(text.data[i] >= '\t' && text.data[i] <= '\r' ? ' ' : text.data[i]);
+}
+
+/* Where there is no word: the sequence's name if it has one, and the step's place in it, from 0. */
+static void add_place(const Record *record, size_t step, Buffer *out) {
+    if (record->name.size) {
+        writer_add_on_one_line(record->name, out);
+        buffer_add_char(out, '\t');
+    }
+    print_integer(out, step);
 }
 
 Status write_columns(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
@@ -19,7 +27,10 @@ Status write_columns(const Writer *writer, Document *document, Arena *arena, Buf
         for (size_t s = 0; s < record->sentence_count; s++) {
             const Sentence *sentence = &document->sentences[record->first_sentence + s];
             for (size_t t = 0; t < sentence->token_count; t++) {
-                add_on_one_line(sentence->tokens[t].word, out);
+                if (writer->features.lacks_words)
+                    add_place(record, t, out);
+                else
+                    writer_add_on_one_line(sentence->tokens[t].word, out);
                 writer_add_tag_columns(writer, sentence, t, '\t', out);
                 buffer_add_char(out, '\n');
             }
@@ -43,7 +54,7 @@ static void add_conllu_sentence(const Writer *writer, const Result *result, cons
     buffer_add_string(out, "# text =");
     for (size_t t = 0; t < sentence->token_count; t++) {
         buffer_add_string(out, t && lacks_space_after(result, sentence, t - 1) ? "" : " ");
-        add_on_one_line(sentence->tokens[t].word, out);
+        writer_add_on_one_line(sentence->tokens[t].word, out);
     }
     for (size_t t = 0; t < sentence->token_count; t++) {
         Slice word = sentence->tokens[t].word;
@@ -51,7 +62,7 @@ static void add_conllu_sentence(const Writer *writer, const Result *result, cons
         buffer_add_char(out, '\n');
         print_integer(out, t + 1);
         buffer_add_char(out, '\t');
-        add_on_one_line(word, out);
+        writer_add_on_one_line(word, out);
         for (int field = CONLLU_LEMMA; field <= CONLLU_MISC; field++) {
             Slice value = slice_of(field == CONLLU_MISC && is_attached ? "SpaceAfter=No" : "_");
             buffer_add_char(out, '\t');

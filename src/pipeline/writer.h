@@ -12,6 +12,7 @@ typedef struct {
     OffsetUnit offsets;
     size_t n_best; /* 0 unless asked for */
     bool has_colour;
+    bool is_csv;
     bool lacks_confidences; /* the paths are the right answers, and not predictions */
 } Writer;
 
@@ -26,15 +27,21 @@ Status writer_choose_fields(Writer *writer, const char *list);
 /* Appends a field of CoNLL-U: its old `value`, or its part of the tag. */
 void writer_add_conllu_field(const Writer *writer, int field, Slice value, Slice tag, Buffer *out);
 
+static inline Slice writer_tag_name(const Writer *writer, const Sentence *sentence, size_t at, size_t rank) {
+    return rank < sentence->path_count ? writer->names[sentence->paths[rank].tags[at]] : slice_of("_");
+}
+
 /* Appends a column for each of the best tags of token `at`. */
 static inline void writer_add_tag_columns(const Writer *writer, const Sentence *sentence, size_t at,
                                           char separator, Buffer *out) {
     for (size_t rank = 0; rank < MAX(writer->n_best, 1); rank++) {
         buffer_add_char(out, separator);
-        buffer_add_slice(out, rank < sentence->path_count ? writer->names[sentence->paths[rank].tags[at]]
-                                                          : slice_of("_"));
+        buffer_add_slice(out, writer_tag_name(writer, sentence, at, rank));
     }
 }
+
+/* A tab or a line end would break a row, so it becomes a space. */
+void writer_add_on_one_line(Slice text, Buffer *out);
 
 /* Each appends a document to `out`, whose own failure it leaves to the caller. `arena` is the document's. */
 typedef Status WriteDocument(const Writer *writer, Document *document, Arena *arena, Buffer *out);

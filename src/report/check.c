@@ -68,12 +68,24 @@ static void add_share(Buffer *out, size_t part, size_t whole, const char *unit, 
     buffer_add_char(out, '\n');
 }
 
+static void add_features(Buffer *out, const FeatureSet *features) {
+    Buffer text = {0};
+    feature_set_describe(features, &text);
+    add_name(out, "steps");
+    print_for_terminal(out, buffer_slice(&text));
+    buffer_add_char(out, '\n');
+    out->failed |= text.failed;
+    buffer_free(&text);
+}
+
 static void add_description(Buffer *out, const Audit *audit, size_t index) {
     const FileAudit *file = &audit->files[index];
     add_name(out, "size");
     buffer_printf(out, "%zu document%s, %zu sentence%s, %zu token%s, %zu distinct word%s\n", file->documents,
                   plural(file->documents), file->sentences, plural(file->sentences), file->tokens,
                   plural(file->tokens), file->distinct_words, plural(file->distinct_words));
+    if (!feature_set_is_empty(&file->features))
+        add_features(out, &file->features);
     add_name(out, "longest");
     buffer_printf(out, "%zu token%s in a sentence\n", file->longest_sentence, plural(file->longest_sentence));
     add_name(out, "scheme");
@@ -92,7 +104,7 @@ static void add_description(Buffer *out, const Audit *audit, size_t index) {
             add_share(out, file->shared[other], file->sentences, "sentence", " also in ",
                       audit->files[other].path);
         }
-    if (index) {
+    if (index && !file->features.lacks_words) {
         add_name(out, "new words");
         add_share(out, file->unseen_tokens, file->tokens, "token", " not in ", audit->files->path);
     }
@@ -159,6 +171,10 @@ static void add_json_description(Buffer *out, const Audit *audit, size_t index) 
     add_count(out, "sentences", file->sentences);
     add_count(out, "tokens", file->tokens);
     add_count(out, "distinct_words", file->distinct_words);
+    if (!feature_set_is_empty(&file->features)) {
+        add_count(out, "numbers", (size_t)file->features.number_count);
+        add_count(out, "symbol_columns", (size_t)feature_set_count_role(&file->features, COLUMN_SYMBOL));
+    }
     add_count(out, "longest_sentence", file->longest_sentence);
     add_string(out, "scheme", SCHEME_NAMES[file->scheme]);
     add_count(out, "spans", file->spans);

@@ -92,10 +92,17 @@ static uint64_t hash_answers(const Sentence *sentence, Scheme scheme, Buffer *sc
     return XXH3_64bits(scratch->data, scratch->size);
 }
 
-static XXH128_hash_t hash_words(const Sentence *sentence, Buffer *scratch) {
+/* With their features, if they have any. */
+static XXH128_hash_t hash_words(const Sentence *sentence, size_t number_count, Buffer *scratch) {
     scratch->size = 0;
-    for (size_t t = 0; t < sentence->token_count; t++)
+    for (size_t t = 0; t < sentence->token_count; t++) {
+        const Features *features = sentence->tokens[t].features;
         add_piece(scratch, sentence->tokens[t].word);
+        if (features && number_count)
+            BUFFER_PUSH(scratch, uint64_t, XXH3_64bits(features->numbers, number_count * sizeof(float)));
+        for (size_t i = 0; features && i < features->symbol_count; i++)
+            add_piece(scratch, features->symbols[i]);
+    }
     return XXH3_128bits(scratch->data, scratch->size);
 }
 
@@ -112,7 +119,8 @@ static Status note_repeat(Auditor *auditor, const Sighting *first, size_t line, 
 
 static Status note_sentence(Auditor *auditor, const Sentence *sentence) {
     size_t line = sentence->tokens->line;
-    XXH128_hash_t words = hash_words(sentence, &auditor->scratch);
+    XXH128_hash_t words =
+        hash_words(sentence, (size_t)current(auditor)->features.number_count, &auditor->scratch);
     uint64_t answers = hash_answers(sentence, current(auditor)->scheme, &auditor->scratch);
     TRY(buffer_status(&auditor->scratch));
     int32_t id;
@@ -157,6 +165,7 @@ static Status audit_sentence(Auditor *auditor, const Sentence *sentence, StringT
 
 static Status audit_corpus(Auditor *auditor, const Corpus *corpus) {
     FileAudit *file = current(auditor);
+    TRY(feature_set_copy(&corpus->features, &file->features));
     file->is_read = true;
     file->scheme = corpus->scheme;
     file->documents = corpus->document_count;
@@ -167,7 +176,7 @@ static Status audit_corpus(Auditor *auditor, const Corpus *corpus) {
     for (size_t d = 0; d < corpus->document_count; d++)
         for (size_t s = 0; s < corpus->documents[d].sentence_count && status == TAGLINE_OK; s++)
             status = audit_sentence(auditor, &corpus->documents[d].sentences[s], words);
-    file->distinct_words = (size_t)string_table_count(words);
+    file->distinct_words = file->features.lacks_words ? 0 : (size_t)string_table_count(words);
     string_table_free(&own_words);
     return status;
 }
@@ -208,6 +217,9 @@ Status audit_files(const char *const *paths, size_t count, const ReadOptions *op
     for (; auditor.index < count && status == TAGLINE_OK; auditor.index++) {
         current(&auditor)->path = paths[auditor.index];
         status = audit_file(&auditor, &listing, listener);
+        /* As in training, the first file's features are those of the rest. */
+        if (auditor.index == 0 && !feature_set_is_empty(&audit->files->features))
+            listing = read_options_following(listing, &audit->files->features);
     }
     string_table_free(&auditor.first_words);
     string_table_free(&auditor.sentences);
@@ -220,6 +232,7 @@ void audit_free(Audit *audit) {
     for (size_t i = 0; i < audit->file_count; i++) {
         buffer_free(&audit->files[i].findings);
         counter_free(&audit->files[i].labels);
+        feature_set_free(&audit->files[i].features);
     }
     arena_free(&audit->arena);
 }

@@ -20,6 +20,7 @@ typedef struct {
     bool is_read; /* if not, an error stopped the reading, and the rest is zero */
 
     Scheme scheme;
+    FeatureSet features;
     Counter labels;
     size_t documents, sentences, tokens, spans, longest_sentence;
     size_t distinct_words;

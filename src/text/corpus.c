@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "text/align.h"
 #include "text/copies.h"
+#include "text/keyed.h"
 #include "text/label_names.h"
 
 enum { RECORDS_BETWEEN_PROGRESS = 10000 };
@@ -12,6 +13,7 @@ enum { RECORDS_BETWEEN_PROGRESS = 10000 };
 /* A corpus on its way. */
 typedef struct {
     Corpus *corpus;
+    ReadOptions options;
     ReadJob job;
     const Tokeniser *tokeniser;
     bool is_blind;
@@ -257,9 +259,17 @@ static Status load(Loader *loader, const char *const *paths, size_t count) {
         return fail(TAGLINE_ERROR_USAGE, "there is no file to read");
     if (loader->job.options->label_names)
         TRY(label_names_read(loader->job.options->label_names, &corpus->arena, &loader->names));
-    for (size_t i = 0; i < count; i++)
+    if (loader->options.known)
+        TRY(feature_set_copy(loader->options.known, &corpus->features));
+    for (size_t i = 0; i < count; i++) {
         TRY(read_file(loader, paths[i]));
+        /* The first file settles the features, but any JSON record may bring new keys. */
+        if (corpus->features.naming != NAMED_BY_KEY)
+            loader->options = read_options_following(loader->options, &corpus->features);
+    }
     TRY(take_documents(loader, paths[0]));
+    if (!loader->options.known)
+        TRY(keyed_features_settle(corpus));
     TRY(resolve(loader));
     report_problems(loader);
     return TAGLINE_OK;
@@ -272,7 +282,9 @@ static Status read_corpus(const char *const *paths, size_t count, const ReadOpti
     *corpus = (Corpus){0};
     Loader loader = {
         .corpus = corpus,
-        .job = {.options = options,
+        .options = *options,
+        .job = {.options = &loader.options,
+                .learned = &corpus->features,
                 .listener = listener,
                 .needs_labels = true,
                 .problems = &corpus->problems},
@@ -300,6 +312,7 @@ Status corpus_read_blind(const char *const *paths, size_t count, const ReadOptio
 
 void corpus_free(Corpus *corpus) {
     arena_free(&corpus->arena);
+    feature_set_free(&corpus->features);
     counter_free(&corpus->labels);
     buffer_free(&corpus->problems.list);
     buffer_free(&corpus->problems.errors);

@@ -128,7 +128,7 @@ typedef struct {
     size_t record_count;
     const char *path; /* as given to the reader, and not copied */
 
-    /* Only for unlabelled column and CoNLL-U input: all documents' rows, end to end, are the file. */
+    /* Only where the reader keeps them: all documents' rows, end to end, are the file. */
     Row *rows;
     size_t row_count;
     char separator; /* of the columns: mostly a tab or a space */

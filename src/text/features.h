@@ -33,9 +33,9 @@ typedef struct {
     bool has_symbols;
 
     Naming naming;
-    StringTable names;       /* of the columns that were used; features are in the order of --features */
-    Buffer columns;          /* Column[names] */
-    int width;               /* of the table, with its unused columns; else 0 */
+    StringTable names; /* of the columns that were used; first the features, in the order of --features */
+    Buffer columns;    /* Column[names] */
+    int width;         /* of the table, with its unused columns; else 0 */
     Buffer keys[KEYS_COUNT]; /* each with a NUL after it, or empty */
 } FeatureSet;
 
@@ -57,6 +57,9 @@ static inline Column feature_set_column(const FeatureSet *set, int32_t id) {
 
 int feature_set_count_role(const FeatureSet *set, ColumnRole role);
 
+/* The first column with this role, or NOT_FOUND. */
+int32_t feature_set_find_role(const FeatureSet *set, ColumnRole role);
+
 /* Adds a column, unless it has one of that name. A number takes the next slot. */
 Status feature_set_add(FeatureSet *set, Slice name, ColumnRole role);
 
@@ -74,3 +77,6 @@ Status feature_set_copy(const FeatureSet *set, FeatureSet *copy);
 void feature_set_describe(const FeatureSet *set, Buffer *out);
 
 void feature_set_free(FeatureSet *set);
+
+/* Fails if a step with so many would be past a limit. */
+Status features_check_counts(const char *path, size_t line, size_t numbers, size_t symbols);

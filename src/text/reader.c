@@ -41,6 +41,7 @@ static Status open_input(Reader *reader) {
         return input_open(reader->path, options->encoding, &reader->input);
     Format format = format_by_name(slice_of(file->name));
     reader->format = format == FORMAT_BY_NAME ? FORMAT_JSONL : format;
+    reader->kind = file->kind;
     return input_open_bytes(reader->path, buffer_slice(&file->bytes), &reader->input);
 }
 
@@ -54,8 +55,12 @@ static Status start(Reader *reader) {
     if (reader->format == FORMAT_BY_NAME)
         reader->format = format_by_name(input_name(reader->input));
     if (reader->format == FORMAT_BY_NAME)
-        reader->format = job->needs_labels ? FORMAT_COLUMNS : FORMAT_TEXT;
-    reader->kind = KINDS[reader->format];
+        reader->format = job->needs_labels || reader_wants_features(reader) ? FORMAT_COLUMNS : FORMAT_TEXT;
+    TRY(reader_check_features(reader));
+    reader->keeps_rows =
+        !job->needs_labels && (reader->format == FORMAT_COLUMNS || reader->format == FORMAT_CONLLU);
+    if (!reader->kind)
+        reader->kind = KINDS[reader->format];
     reader->state = calloc(1, reader->kind->state_size + 1);
     return reader->state ? TAGLINE_OK : fail_memory();
 }

@@ -13,12 +13,12 @@
 
 typedef enum {
     FORMAT_BY_NAME,
-    FORMAT_REDACTED, /* this and the next three can be written; all but this can be read */
+    FORMAT_REDACTED, /* this and the next four can be written; all but this can be read */
     FORMAT_COLUMNS,
     FORMAT_CONLLU,
     FORMAT_JSONL,
-    FORMAT_JSON,
     FORMAT_CSV,
+    FORMAT_JSON,
     FORMAT_TEXT,
     FORMAT_LINES,
     FORMAT_TOKENS,
@@ -48,12 +48,18 @@ typedef struct {
     Format format;
     TagKind tag_kind;
     const char *word, *label, *sequence, *features, *label_names, *encoding;
-    const char *label_field; /* stands for `label` in CoNLL-U, where that is not given */
-    const FeatureSet *known; /* what the steps must consist of, as a model's do; NULL to learn that */
+    const char *label_field;  /* stands for `label` in CoNLL-U, where that is not given */
+    const FeatureSet *known;  /* what the steps must consist of, as a model's do; NULL to learn that */
+    bool keeps_json_features; /* labelled records keep them among their other keys too, as others do */
     OnError on_error;
     OffsetUnit offsets; /* of a paragraph's place in its file */
     MemoryData *in_memory;
 } ReadOptions;
+
+/* As in --word none. */
+static inline bool option_is_none(const char *value) {
+    return value && strcmp(value, "none") == 0;
+}
 
 /* For a file that goes with the one that taught `set`. It may have its named columns in another order. */
 ReadOptions read_options_following(ReadOptions options, const FeatureSet *set);
@@ -74,10 +80,12 @@ typedef struct {
     WaitHook before_waiting;    /* the moment to answer the documents read so far; may be zero */
 } ReadJob;
 
-/* Callers may look at the first two members. The rest is for the formats. */
+/* Callers may look at the first two members, and set the third before reading. The rest is for the formats.
+ */
 typedef struct {
     Format format;           /* never FORMAT_BY_NAME */
     const char *label_field; /* once read: the CoNLL-U fields that gave the tags, or NULL */
+    bool keeps_rows;         /* in Document.rows; at first, for unlabelled columns and CoNLL-U */
     ReadJob job;
     const char *path;
     Input *input;
@@ -129,6 +137,12 @@ static inline const FeatureSet *reader_features(const Reader *reader) {
 static inline FeatureSet *reader_learned_features(const Reader *reader) {
     return reader->job.options->known ? NULL : reader->job.learned;
 }
+
+/* Whether every step must have features. Where none must, JSON records may still bring them. */
+bool reader_wants_features(const Reader *reader);
+
+/* Fails if the options or the format do not go with the features. */
+Status reader_check_features(const Reader *reader);
 
 /* Says that steps are `count` numbers without names, as a matrix's rows are. The first call teaches a corpus
  * that; later ones, and those for a model, fail if it does not fit. Words stay empty if the set lacks them.

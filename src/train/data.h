@@ -22,7 +22,7 @@ Status data_split(TrainingData *data, bool hold_out);
 /* Makes data->dev_corpus the dev split. */
 Status data_use_dev_corpus(TrainingData *data);
 
-/* A hash of the words, the answers and the edges of sentences and blocks. */
-uint64_t split_fingerprint(const Split *split);
+/* A hash of the words, the features, the answers and the edges of sentences and blocks. */
+uint64_t split_fingerprint(const Split *split, const FeatureSet *features);
 
 void data_free(TrainingData *data);

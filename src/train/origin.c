@@ -13,6 +13,7 @@ Status origin_check_choices(const Model *origin, const SettingChoices *choices) 
 ReadOptions origin_read_options(const Model *origin, ReadOptions given) {
     Scheme scheme = origin->tags.scheme;
     given.label_field = origin->label_field;
+    given.known = &origin->features;
     if (given.tag_kind == TAGS_BY_DATA && (scheme == SCHEME_PLAIN || scheme == SCHEME_BARE))
         given.tag_kind = scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
     return given;

@@ -20,7 +20,8 @@ static Status read_data(Run *run) {
     TRY(data_split(data, job->dev == NULL));
     if (!run->origin || scheme_merges_neighbours(model->tags.scheme))
         model->tags.scheme = data->corpus.scheme;
-    if (!run->origin)
+    TRY(feature_set_copy(&data->corpus.features, &model->features));
+    if (!run->origin && feature_set_is_empty(&model->features)) /* running text has none */
         TRY(tokeniser_learn(data->training.documents, data->training.size.documents, &model->tokeniser));
     TRY(counter_select(&data->corpus.labels, 1, SIZE_MAX, &model->tags.labels));
     if (tagset_size(&model->tags) > MOST_TAGS)
@@ -30,6 +31,7 @@ static Status read_data(Run *run) {
         model->label_field = arena_copy(&model->arena, slice_of(data->corpus.label_field)).data;
 
     if (job->dev && strcmp(job->dev, "none") != 0) {
+        options = read_options_following(options, &model->features);
         options.tag_kind = model->tags.scheme == SCHEME_PLAIN ? TAGS_PLAIN : TAGS_SPANS;
         TRY(corpus_read(&job->dev, 1, &options, &model->tokeniser, &job->listener, &data->dev_corpus));
         TRY(data_use_dev_corpus(data));
@@ -98,7 +100,7 @@ static Status read_unlabelled(Run *run) {
     ReadOptions options = {
         .encoding = job->read.encoding, .on_error = job->read.on_error, .in_memory = job->read.in_memory};
     if (!feature_set_is_empty(&run->model->features))
-        options = job->read;
+        options = read_options_following(job->read, &run->model->features);
     ReadJob reading = {&options, &job->listener, .tokeniser = &run->model->tokeniser};
     TRY(unlabelled_read(&run->unlabelled, job->unlabelled, &reading, memory_allowed() / 2));
     listener_note(&job->listener, "%zu unlabelled tokens", run->unlabelled.tokens);
@@ -116,10 +118,10 @@ static void take_fingerprints(Run *run) {
     for (size_t i = 0; run->job->vectors && i < COUNT_OF(parts); i++)
         run->fingerprints.vectors =
             XXH3_64bits_withSeed(parts[i]->data, parts[i]->size, run->fingerprints.vectors);
-    run->fingerprints.training = split_fingerprint(&run->data.training);
-    run->fingerprints.dev = split_fingerprint(&run->data.dev);
+    run->fingerprints.training = split_fingerprint(&run->data.training, &run->model->features);
+    run->fingerprints.dev = split_fingerprint(&run->data.dev, &run->model->features);
     Split unlabelled = unlabelled_split(run);
-    run->fingerprints.unlabelled = split_fingerprint(&unlabelled);
+    run->fingerprints.unlabelled = split_fingerprint(&unlabelled, &run->model->features);
     if (run->origin) {
         Slice bytes = tensor_file_bytes(run->model->file);
         run->fingerprints.origin = XXH3_64bits(bytes.data, bytes.size);

@@ -40,6 +40,7 @@ static Status read_all(Unlabelled *text, Reader *reader, size_t most_bytes) {
 Status unlabelled_read(Unlabelled *text, const char *path, const ReadJob *job, size_t most_bytes) {
     Reader reader;
     TRY(reader_open(&reader, path, job));
+    reader.keeps_rows = false;
     Status status = read_all(text, &reader, most_bytes);
     reader_close(&reader);
     return status;

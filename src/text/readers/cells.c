@@ -1,11 +1,12 @@
 #include "text/readers/cells.h"
 
-static void add_cell(Cells *cells, Slice cell) {
+static inline void add_cell(Cells *cells, Slice cell) {
     if (BUFFER_COUNT(&cells->slices, Slice) < MOST_COLUMNS)
         buffer_add(&cells->slices, &cell, sizeof cell);
 }
 
 static Status finish_row(Cells *cells) {
+    cells->written = cells_count(cells);
     while (cells_count(cells) && cells_last(cells).size == 0)
         cells->slices.size -= sizeof(Slice);
     return buffer_status(&cells->slices);
@@ -19,6 +20,30 @@ static void split_at_spaces(Cells *cells, Slice line) {
         if (at > start)
             add_cell(cells, slice_between(line, start, at));
     }
+}
+
+/* A bit for each byte of `word` that is `byte`: the highest of its eight. */
+static uint64_t matches_in(uint64_t word, char byte) {
+    const uint64_t ones = UINT64_MAX / 0xFF, low_bits = 0x7F * ones, others = word ^ (uint8_t)byte * ones;
+    return ~(((others & low_bits) + low_bits) | others | low_bits);
+}
+
+/* Eight bytes at a time, since a row of features has hundreds of short cells. */
+static void split_at(Cells *cells, char separator, Slice line) {
+    size_t start = 0;
+    for (size_t at = 0; at < line.size; at += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        if (line.size - at >= sizeof word)
+            memcpy(&word, line.data + at, sizeof word);
+        else
+            memcpy(&word, line.data + at, line.size - at);
+        for (uint64_t found = matches_in(word, separator); found; found &= found - 1) {
+            size_t end = at + (size_t)__builtin_ctzll(found) / 8;
+            add_cell(cells, without_padding(slice_between(line, start, end)));
+            start = end + 1;
+        }
+    }
+    add_cell(cells, without_padding(slice_between(line, start, line.size)));
 }
 
 /* The bytes may still move, so a cell has only its size until the row ends. */
@@ -56,7 +81,7 @@ Status cells_split(Cells *cells, Dialect dialect, Slice line) {
     if (cells->is_open)
         csv_fini(&cells->parser, NULL, NULL, NULL);
     cells->is_open = false;
-    if (dialect.has_quoting) {
+    if (dialect.has_quoting && (dialect.separator == ' ' || slice_has(line, '"'))) {
         if (!cells->parser.realloc_func)
             csv_init(&cells->parser, CSV_REPALL_NL);
         csv_set_delim(&cells->parser, (unsigned char)dialect.separator);
@@ -65,8 +90,7 @@ Status cells_split(Cells *cells, Dialect dialect, Slice line) {
     if (dialect.separator == ' ')
         split_at_spaces(cells, line);
     else
-        while (line.data)
-            add_cell(cells, without_padding(slice_cut(&line, dialect.separator)));
+        split_at(cells, dialect.separator, line);
     return finish_row(cells);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csv.h>
+#include <stdint.h>
 
 #include "base/buffer.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     Buffer slices; /* Slice[] */
     Buffer unquoted;
     struct csv_parser parser;
+    int written;  /* the cells of the row, with the empty ones at its end */
     bool is_open; /* the row goes on in the next line, inside quotes */
 } Cells;
 

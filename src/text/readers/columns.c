@@ -4,7 +4,7 @@
 #include "base/unicode.h"
 
 /* Usual names, in lower case, singular, and with only their letters. The second rank yields to the first. */
-enum { RANKS = 2, LONGEST_NAME = 24 };
+enum { RANKS = 2, LONGEST_NAME = 24, NAMES_SHOWN = 12 };
 static const char *const USUAL_NAMES[HOLDS_COUNT][RANKS] = {
     [HOLDS_WORD] = {"word token form", "text tokentext surface char character"},
     [HOLDS_TAG] = {"tag label ner nertag nerlabel bio biotag iob iobtag entity",
@@ -30,8 +30,12 @@ static bool is_among(Slice name, const char *names) {
     return false;
 }
 
+bool column_name_is_sure(Slice name, Content content) {
+    return is_among(name, USUAL_NAMES[content][0]);
+}
+
 bool column_name_is_usual(Slice name, Content content) {
-    return is_among(name, USUAL_NAMES[content][0]) || is_among(name, USUAL_NAMES[content][1]);
+    return column_name_is_sure(name, content) || is_among(name, USUAL_NAMES[content][1]);
 }
 
 /* Between equals, the word is the first and the tag is the last, as they are without a header. */
@@ -68,8 +72,11 @@ static Status fail_unknown_name(const Reader *reader, const char *option, Slice 
         return fail_at(reader->path, 0, "no header row names a column '%.*s'; give %s a column's number",
                        SHOWN(name), option);
     Buffer names = {0};
-    for (int i = 0; i < cells_count(header); i++)
-        buffer_printf(&names, "%s%.*s", i ? ", " : "", SHOWN(cells_at(header, i)));
+    for (int i = 0, count = cells_count(header); i < count; i++)
+        if (count <= NAMES_SHOWN || i < NAMES_SHOWN / 2 || i >= count - NAMES_SHOWN / 2)
+            buffer_printf(&names, "%s%.*s", i ? ", " : "", SHOWN(cells_at(header, i)));
+        else if (i == NAMES_SHOWN / 2)
+            buffer_add_string(&names, ", ...");
     Status status = fail_at(reader->path, 0, "there is no column '%.*s'; give %s a number or one of: %.*s",
                             SHOWN(name), option, (int)MIN(names.size, 300), buffer_slice(&names).data);
     buffer_free(&names);

@@ -11,6 +11,9 @@ typedef enum { HOLDS_WORD, HOLDS_TAG, HOLDS_SEQUENCE, HOLDS_DOCUMENT, HOLDS_COUN
 
 bool column_name_is_usual(Slice name, Content content);
 
+/* A usual name that means nothing else, as `label` does but `pos` may. */
+bool column_name_is_sure(Slice name, Content content);
+
 /* The column of `header` that has a usual name for `content`, or NO_COLUMN. */
 int column_by_usual_name(const Cells *header, Content content);
 

@@ -1,6 +1,6 @@
 /* CoNLL-U: ten fields for each word, between tabs. Multiword ranges and empty nodes are not tokens. */
 #include "base/number.h"
-#include "text/readers/columns.h"
+#include "text/readers/feature_columns.h"
 #include "text/readers/rows.h"
 
 enum { UPOS = 3, MISC = 9, FIELD_COUNT = 10 };
@@ -11,6 +11,7 @@ typedef struct {
     RowReader rows;
     int word;
     LabelColumns labels;
+    FeatureColumns features;
     const char *attribute; /* of MISC, that holds the tags instead; or NULL */
     bool has_seen_word, has_attribute;
 
@@ -108,9 +109,13 @@ static Status parse_word(Reader *reader, Slice line, ParsedRow *row) {
     row->word = cells_at(cells, conllu->word);
     if (reader->job.needs_labels)
         row->tag = read_tag(reader, conllu, cells);
-    if (row->word.size == 0 || (reader->job.needs_labels && row->tag.size == 0))
+    if ((row->word.size == 0 && conllu->word != NO_COLUMN) ||
+        (reader->job.needs_labels && row->tag.size == 0))
         return fail_at(reader->path, at, "a field is empty; write its value, or _ for none");
-    return TAGLINE_OK;
+    if (!conllu->features.set)
+        return TAGLINE_OK;
+    row->step = &conllu->rows.step;
+    return feature_cells_read(&conllu->features, reader, cells, at, &conllu->rows.step);
 }
 
 static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
@@ -123,24 +128,59 @@ static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
     return TAGLINE_OK;
 }
 
-static Status start(Reader *reader, Conllu *conllu) {
+static Status choose_word(const Reader *reader, Conllu *conllu, const Cells *names) {
     const ReadOptions *options = reader->job.options;
-    Cells *names = &conllu->rows.cells;
-    conllu->rows.parse = parse_line;
-    conllu->rows.keeps_rows = !reader->job.needs_labels;
-    TRY(cells_split(names, (Dialect){.separator = ' '},
-                    slice_of("id form lemma upos xpos feats head deprel deps misc")));
-    TRY(column_choose(reader, "--word", slice_of(options->word ? options->word : "form"), names, FIELD_COUNT,
-                      &conllu->word));
-    if (!reader->job.needs_labels)
+    conllu->word = NO_COLUMN;
+    if (options->known ? options->known->lacks_words : conllu->features.set && option_is_none(options->word))
         return TAGLINE_OK;
-    const char *label = conllu_label(options);
+    int32_t id =
+        options->known && !options->word ? feature_set_find_role(options->known, COLUMN_WORD) : NOT_FOUND;
+    if (id != NOT_FOUND &&
+        (conllu->word = column_by_name(names, string_table_at(&options->known->names, id))) != NO_COLUMN)
+        return TAGLINE_OK;
+    return column_choose(reader, "--word", slice_of(options->word ? options->word : "form"), names,
+                         FIELD_COUNT, &conllu->word);
+}
+
+static Status choose_labels(Reader *reader, Conllu *conllu, const Cells *names) {
+    const char *label = conllu_label(reader->job.options);
     if (slice_starts_with(slice_of(label), ATTRIBUTE_PREFIX)) {
         conllu->attribute = label + strlen(ATTRIBUTE_PREFIX);
         return TAGLINE_OK;
     }
     reader->label_field = label;
     return columns_choose_labels(reader, slice_of(label), names, FIELD_COUNT, &conllu->labels);
+}
+
+/* Every field is taken for symbols. */
+static Status settle_features(const Reader *reader, Conllu *conllu) {
+    FeatureColumns *features = &conllu->features;
+    LabelColumns labels = conllu->attribute ? (LabelColumns){{MISC}, 1} : conllu->labels;
+    for (int i = 0; i < labels.count; i++)
+        TRY(feature_columns_refuse_leak(features, reader, labels.at[i], "the tags", "--label"));
+    TRY(feature_columns_refuse_leak(features, reader, conllu->word, "the words", "--word"));
+    TRY(feature_columns_settle(features, reader, NULL));
+    FeatureSet *learned = reader_learned_features(reader);
+    if (!learned)
+        return TAGLINE_OK;
+    learned->lacks_words = conllu->word == NO_COLUMN;
+    TRY(feature_columns_remember(features, reader, conllu->word, COLUMN_WORD));
+    for (int i = 0; i < conllu->labels.count; i++)
+        TRY(feature_columns_remember(features, reader, labels.at[i], COLUMN_LABEL));
+    return TAGLINE_OK;
+}
+
+static Status start(Reader *reader, Conllu *conllu) {
+    Cells *names = &conllu->rows.cells;
+    conllu->rows.parse = parse_line;
+    TRY(cells_split(names, (Dialect){.separator = ' '},
+                    slice_of("id form lemma upos xpos feats head deprel deps misc")));
+    if (reader_wants_features(reader))
+        TRY(feature_columns_choose(&conllu->features, reader, names, FIELD_COUNT));
+    TRY(choose_word(reader, conllu, names));
+    if (reader->job.needs_labels)
+        TRY(choose_labels(reader, conllu, names));
+    return conllu->features.set ? settle_features(reader, conllu) : TAGLINE_OK;
 }
 
 static Status next(Reader *reader, Arena *arena, Document *document, bool *done) {
@@ -157,6 +197,7 @@ static Status next(Reader *reader, Arena *arena, Document *document, bool *done)
 
 static void close_conllu(void *state) {
     buffer_free(&((Conllu *)state)->range);
+    feature_columns_free(&((Conllu *)state)->features);
     rows_close(state);
 }
 

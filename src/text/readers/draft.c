@@ -3,10 +3,57 @@
 /* Bounds a piece whose tokens cannot be counted, as they have not been split yet, or were skipped. */
 enum { PIECE_BYTES = 4 << 20 };
 
+void step_clear(Step *step) {
+    step->numbers.size = step->symbols.size = step->bytes.size = 0;
+}
+
+void step_add_symbol(Step *step, Slice symbol) {
+    BUFFER_PUSH(&step->symbols, Place, {(uint32_t)step->bytes.size, (uint32_t)symbol.size});
+    buffer_add_slice(&step->bytes, symbol);
+}
+
+void step_add_pair(Step *step, Slice name, Slice value) {
+    BUFFER_PUSH(&step->symbols, Place, {(uint32_t)step->bytes.size, (uint32_t)(name.size + 1 + value.size)});
+    buffer_add_slice(&step->bytes, name);
+    buffer_add_char(&step->bytes, '=');
+    buffer_add_slice(&step->bytes, value);
+}
+
+Status step_status(const Step *step) {
+    return step->numbers.failed || step->symbols.failed || step->bytes.failed ? fail_memory() : TAGLINE_OK;
+}
+
+void step_free(Step *step) {
+    buffer_free(&step->numbers);
+    buffer_free(&step->symbols);
+    buffer_free(&step->bytes);
+}
+
+void draft_add_step(Draft *draft, const Step *step) {
+    uint32_t start = draft_keep(draft, buffer_slice(&step->bytes)).start;
+    for (size_t i = 0; i < BUFFER_COUNT(&step->symbols, Place); i++) {
+        Place symbol = BUFFER_ITEMS(&step->symbols, const Place)[i];
+        BUFFER_PUSH(&draft->symbols, Place, {start + symbol.start, symbol.size});
+    }
+    buffer_add_slice(&draft->numbers, buffer_slice(&step->numbers));
+    BUFFER_PUSH(&draft->steps, uint32_t, (uint32_t)BUFFER_COUNT(&draft->symbols, Place));
+}
+
+static Status check_sequence(const Draft *draft, const Reader *reader) {
+    size_t bytes = MAX(draft->numbers.size, draft->bytes.size + draft->symbols.size);
+    if (BUFFER_COUNT(&draft->tokens, DraftToken) <= MOST_RECORD_TOKENS && bytes >> 30 < LARGEST_SEQUENCE_GB)
+        return TAGLINE_OK;
+    return fail_at(reader->path, draft->record.line,
+                   "this sequence has more than %d steps or %d GB; divide it into shorter ones",
+                   MOST_RECORD_TOKENS, LARGEST_SEQUENCE_GB);
+}
+
 Status draft_check(const Draft *draft, const Reader *reader) {
     if (draft->bytes.failed || draft->tokens.failed || draft->rows.failed || draft->spans.failed ||
-        draft->attached.failed)
+        draft->attached.failed || draft->numbers.failed || draft->symbols.failed || draft->steps.failed)
         return fail_memory();
+    if (draft->steps.size || (draft->record.is_skipped && reader_wants_features(reader)))
+        return check_sequence(draft, reader);
     if (BUFFER_COUNT(&draft->tokens, DraftToken) > MOST_RECORD_TOKENS ||
         draft->bytes.size + draft->rows.size > LARGEST_RECORD)
         return fail_at(reader->path, draft->record.line,
@@ -15,10 +62,15 @@ Status draft_check(const Draft *draft, const Reader *reader) {
     return TAGLINE_OK;
 }
 
+static void drop_tokens(Draft *draft) {
+    draft->tokens.size = draft->spans.size = draft->attached.size = 0;
+    draft->numbers.size = draft->symbols.size = draft->steps.size = 0;
+}
+
 void draft_skip(Draft *draft) {
     draft->record = (Record){.line = draft->record.line, .is_skipped = true};
-    draft->tokens.size = draft->spans.size = draft->attached.size = 0;
-    draft->other_keys = draft->id = (Place){0};
+    drop_tokens(draft);
+    draft->name = draft->other_keys = draft->id = (Place){0};
     draft->has_text = false;
     DraftRow *rows = BUFFER_ITEMS(&draft->rows, DraftRow);
     for (size_t i = 0; i < BUFFER_COUNT(&draft->rows, DraftRow); i++)
@@ -31,11 +83,33 @@ static void draft_clear(Draft *draft) {
                      .tokens = draft->tokens,
                      .rows = draft->rows,
                      .spans = draft->spans,
-                     .attached = draft->attached};
-    draft->bytes.size = draft->tokens.size = draft->rows.size = draft->spans.size = draft->attached.size = 0;
+                     .attached = draft->attached,
+                     .numbers = draft->numbers,
+                     .symbols = draft->symbols,
+                     .steps = draft->steps};
+    draft->bytes.size = draft->rows.size = 0;
+    drop_tokens(draft);
 }
 
 /* Each of these moves a part of the draft into the document. `bytes` is the arena's copy of its bytes. */
+
+static void take_features(Draft *draft, Slice bytes, Token *tokens, Arena *arena) {
+    size_t count = BUFFER_COUNT(&draft->steps, uint32_t), symbol_count = BUFFER_COUNT(&draft->symbols, Place);
+    size_t width = BUFFER_COUNT(&draft->numbers, float) / count;
+    const float *numbers = arena_take(arena, &draft->numbers);
+    Slice *symbols = ARENA_ARRAY(arena, Slice, symbol_count);
+    Features *features = ARENA_ARRAY(arena, Features, count);
+    if (arena->failed)
+        return;
+    for (size_t i = 0; i < symbol_count; i++)
+        symbols[i] = place_in(bytes, BUFFER_ITEMS(&draft->symbols, const Place)[i]);
+    for (size_t t = 0, start = 0; t < count; t++) {
+        size_t end = BUFFER_ITEMS(&draft->steps, const uint32_t)[t];
+        features[t] = (Features){width ? numbers + t * width : NULL, symbols + start, end - start};
+        tokens[t].features = &features[t];
+        start = end;
+    }
+}
 
 static void take_sentence(Gatherer *gatherer, Slice bytes, Arena *arena) {
     const DraftToken *drafted = BUFFER_ITEMS(&gatherer->draft.tokens, const DraftToken);
@@ -45,6 +119,8 @@ static void take_sentence(Gatherer *gatherer, Slice bytes, Arena *arena) {
         tokens[t] = (Token){.word = place_in(bytes, drafted[t].word),
                             .tag = place_in(bytes, drafted[t].tag),
                             .line = drafted[t].line};
+    if (tokens && gatherer->draft.steps.size)
+        take_features(&gatherer->draft, bytes, tokens, arena);
     const Buffer *attached = &gatherer->draft.attached;
     bool *is_attached = attached->size ? ARENA_ZEROS(arena, bool, count) : NULL;
     for (size_t i = 0; is_attached && i < BUFFER_COUNT(attached, size_t); i++)
@@ -57,6 +133,7 @@ static void take_record(Gatherer *gatherer, Slice bytes, Arena *arena) {
     const Draft *draft = &gatherer->draft;
     Record record = draft->record;
     record.text = draft->has_text ? place_in(bytes, draft->text) : (Slice){0};
+    record.name = place_in(bytes, draft->name);
     record.other_keys = place_in(bytes, draft->other_keys);
     record.id = place_in(bytes, draft->id);
     record.first_sentence = BUFFER_COUNT(&gatherer->sentences, Sentence);
@@ -80,7 +157,9 @@ static void take_rows(Gatherer *gatherer, Slice bytes) {
 }
 
 static Status take_draft(Gatherer *gatherer, Arena *arena) {
-    Slice bytes = arena_copy(arena, buffer_slice(&gatherer->draft.bytes));
+    Slice bytes = {NULL, gatherer->draft.bytes.size};
+    buffer_add_char(&gatherer->draft.bytes, '\0');
+    bytes.data = arena_take(arena, &gatherer->draft.bytes);
     TRY(arena_status(arena));
     if (gatherer->draft.record.line)
         take_record(gatherer, bytes, arena);
@@ -118,9 +197,9 @@ Status gather_document(Gatherer *gatherer, Drafter drafter, Reader *reader, Aren
         gatherer->is_held = !is_first && (draft->standing != JOINS_DOCUMENT || is_full);
         if (gatherer->is_held)
             break;
-        TRY(take_draft(gatherer, arena));
         tokens += more;
         bytes += draft->bytes.size + sizeof(Record);
+        TRY(take_draft(gatherer, arena));
         document->is_marked = draft->standing != STANDS_ALONE;
         if (!document->is_marked)
             break;
@@ -130,8 +209,9 @@ Status gather_document(Gatherer *gatherer, Drafter drafter, Reader *reader, Aren
 
 void gatherer_free(Gatherer *gatherer) {
     Buffer *buffers[] = {
-        &gatherer->draft.bytes,    &gatherer->draft.tokens, &gatherer->draft.rows, &gatherer->draft.spans,
-        &gatherer->draft.attached, &gatherer->sentences,    &gatherer->records,    &gatherer->rows};
+        &gatherer->draft.bytes,    &gatherer->draft.tokens,  &gatherer->draft.rows,    &gatherer->draft.spans,
+        &gatherer->draft.attached, &gatherer->draft.numbers, &gatherer->draft.symbols, &gatherer->draft.steps,
+        &gatherer->sentences,      &gatherer->records,       &gatherer->rows};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }

@@ -4,7 +4,10 @@
 
 #include "text/reader.h"
 
-enum { LARGEST_RECORD = 256 << 20 /* bytes */ };
+enum {
+    LARGEST_RECORD = 256 << 20, /* bytes */
+    LARGEST_SEQUENCE_GB = 2,    /* of a record with features: its numbers, and likewise its text */
+};
 
 /* Some of a draft's bytes. */
 typedef struct {
@@ -27,14 +30,29 @@ typedef struct {
     Place label;
 } DraftSpan;
 
+/* The features of one token, on their way into a draft. */
+typedef struct {
+    Buffer numbers; /* float[] */
+    Buffer symbols; /* Place[] in its own bytes */
+    Buffer bytes;
+} Step;
+
+void step_clear(Step *step);
+void step_add_symbol(Step *step, Slice symbol);
+void step_add_pair(Step *step, Slice name, Slice value); /* the symbol name=value */
+Status step_status(const Step *step);
+void step_free(Step *step);
+
 typedef enum { STANDS_ALONE, STARTS_DOCUMENT, JOINS_DOCUMENT } Standing;
 
 typedef struct {
     Buffer bytes;
     Buffer tokens, rows, spans; /* DraftToken[] of one sentence, DraftRow[], DraftSpan[] */
     Buffer attached;            /* size_t[]: the tokens with no space before them */
+    Buffer numbers, symbols;    /* float[] and Place[] of all the tokens */
+    Buffer steps;               /* uint32_t[tokens]: where each one's symbols end; empty without features */
     Record record;              /* its line and flags; the line is 0 if there are only rows */
-    Place text, other_keys, id;
+    Place text, name, other_keys, id;
     bool has_text;
     Standing standing;
 } Draft;
@@ -53,6 +71,9 @@ static inline Place draft_since(const Draft *draft, size_t size) {
 static inline Slice place_in(Slice bytes, Place place) {
     return (Slice){bytes.data + place.start, place.size};
 }
+
+/* Every step of a draft has as many numbers. */
+void draft_add_step(Draft *draft, const Step *step);
 
 /* Fails if memory ran out, or if the draft is past a limit. */
 Status draft_check(const Draft *draft, const Reader *reader);

@@ -112,12 +112,24 @@ static bool is_used(const JsonRecord *record, const json_t *value) {
 }
 
 /* The writers give these keys new values. */
-static bool is_written_anew(const char *key) {
-    static const char *const KEYS[] = {"text", "tokens", "tags", "spans", "confidences", "n_best"};
+static bool is_written_anew(const JsonRecord *record, const char *key) {
+    static const char *const KEYS[] = {"tags", "spans", "confidences", "n_best"};
     for (size_t i = 0; i < COUNT_OF(KEYS); i++)
         if (strcmp(key, KEYS[i]) == 0)
             return true;
-    return false;
+    if (strcmp(key, "text") == 0 || strcmp(key, "tokens") == 0)
+        return !record->has_steps || !reader_features(record->reader)->lacks_words;
+    return record->has_steps && strcmp(key, "segments") == 0;
+}
+
+/* Labelled data is held whole, and the text of its features would take more room than they do. */
+static bool passes_through(const JsonRecord *record, const char *key, const json_t *value) {
+    const ReadJob *job = &record->reader->job;
+    if (is_written_anew(record, key))
+        return false;
+    if (job->needs_labels && json_features_use(record, value))
+        return job->options->keeps_json_features;
+    return !job->needs_labels || !is_used(record, value);
 }
 
 /* On one line, however the value was laid out. */
@@ -138,17 +150,17 @@ static void keep_member(Draft *draft, size_t start, Slice key, Slice value) {
 static void report_member(Json *json, const char *key, const json_t *value, bool *has_reported) {
     const JsonRecord *record = &json->record;
     const Reader *reader = record->reader;
-    if (json->has_reported || is_used(record, value))
+    if (json->has_reported || is_used(record, value) || json_features_use(record, value))
         return;
     Slice text = place_in(buffer_slice(&record->draft->bytes), record->draft->text);
     if (reader->job.needs_labels) {
         size_t count = json_array_size(value);
-        if (!count || count != json_array_size(record->words) || is_written_anew(key))
+        if (!count || count != json_array_size(record->words) || is_written_anew(record, key))
             return;
         listener_warn(reader->job.listener, "%s:%zu: unused list \"%.60s\"; --label chooses the tags",
                       reader->path, record->line, key);
     } else {
-        if (!is_written_anew(key) || (json_is_string(value) && slice_equal(json_slice(value), text)))
+        if (!is_written_anew(record, key) || (json_is_string(value) && slice_equal(json_slice(value), text)))
             return;
         listener_warn(reader->job.listener,
                       "%s:%zu: the output has its own \"%s\", which replaces the record's", reader->path,
@@ -163,7 +175,7 @@ static Slice pass_members(Json *json, Slice text) {
     Draft *draft = record->draft;
     Slice rest = slice_between(text, 1, text.size), document = {0}, id = {0};
     size_t start = draft->bytes.size;
-    bool has_reported = json->has_reported, needs_labels = record->reader->job.needs_labels;
+    bool has_reported = json->has_reported;
     const char *name;
     json_t *member;
     json_object_foreach(record->object, name, member) {
@@ -173,7 +185,7 @@ static Slice pass_members(Json *json, Slice text) {
         if (strcmp(name, "_task_hash") == 0 || (strcmp(name, "id") == 0 && !id.data && !json_is_null(member)))
             id = value;
         report_member(json, name, member, &has_reported);
-        if (!is_written_anew(name) && !(needs_labels && is_used(record, member)))
+        if (passes_through(record, name, member))
             keep_member(draft, start, key, value);
     }
     json->has_reported = has_reported;

@@ -35,7 +35,7 @@ Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBE
         return TAGLINE_OK;
     if (!json_is_number(value) || number != floor(number) || fabs(number) >= 1e9)
         return fail_record(record, "a label is empty, or is neither a string nor a whole number; correct it");
-    if (!options->label_names && options->tag_kind != TAGS_PLAIN)
+    if (!record->has_steps && !options->label_names && options->tag_kind != TAGS_PLAIN)
         return fail_record(record, "the labels are numbers; give their names in order, as in --label-names "
                                    "O,B-PER,I-PER, or give --tags plain to keep the numbers");
     *label = (Slice){room, (size_t)snprintf(room, NUMBER_ROOM, "%d", (int)number)};
@@ -212,11 +212,12 @@ static Status find_labels(JsonRecord *record) {
 
 static Status read_tags(JsonRecord *record) {
     Draft *draft = record->draft;
-    size_t count = json_array_size(record->words);
+    size_t count = BUFFER_COUNT(&draft->tokens, DraftToken);
+    const char *unit = record->words ? "token" : "step";
     for (int i = 0; i < record->label_count; i++)
         if (json_array_size(record->labels[i]) != count)
-            return fail_record(record, "this record has %zu tokens and %zu tags; give each token one tag",
-                               count, json_array_size(record->labels[i]));
+            return fail_record(record, "this record has %zu %ss and %zu tags; give each %s one tag", count,
+                               unit, json_array_size(record->labels[i]), unit);
     for (size_t t = 0; t < count; t++) {
         char numbers[MOST_LABEL_COLUMNS][NUMBER_ROOM];
         Slice parts[MOST_LABEL_COLUMNS];
@@ -243,6 +244,54 @@ static Status read_labelled(JsonRecord *record, const json_t *text) {
     return TAGLINE_OK;
 }
 
+/* Records with features */
+
+static Status find_step_words(JsonRecord *record) {
+    const FeatureSet *known = record->reader->job.options->known;
+    const char *key = json_chosen_keys(record, KEYS_OF_WORDS);
+    if (known ? known->lacks_words : option_is_none(key))
+        return TAGLINE_OK;
+    const json_t *words =
+        key ? json_object_get(record->object, key) : json_first_of(record->object, TOKEN_KEYS);
+    record->words = json_is_array(words) && (key || !json_features_use(record, words)) ? words : NULL;
+    if (key && !record->words)
+        return fail_record(record, "this record has no tokens under \"%.60s\"; check --word", key);
+    if (record->words && json_array_size(words) != record->step_count)
+        return fail_record(record, "this record has %zu tokens and features for %zu; give each token its own",
+                           json_array_size(words), record->step_count);
+    return TAGLINE_OK;
+}
+
+static Status read_step_tags(JsonRecord *record) {
+    const char *keys = json_chosen_keys(record, KEYS_OF_LABELS);
+    if (keys)
+        TRY(find_chosen_labels(record, slice_of(keys)));
+    else if (json_is_array(record->labels[0] = json_first_of(record->object, TAG_KEYS)))
+        record->label_count = 1;
+    else
+        return fail_record(record,
+                           "this record has no list of \"tags\"; add one, or name its key with --label");
+    for (int i = 0; i < record->label_count; i++)
+        if (json_features_use(record, record->labels[i]))
+            return fail_record(record,
+                               "the list of the tags cannot be a feature too; leave it out of --features, "
+                               "or choose another with --label");
+    return read_tags(record);
+}
+
+static Status read_steps(JsonRecord *record) {
+    Draft *draft = record->draft;
+    TRY(find_step_words(record));
+    const json_t *text = json_object_get(record->object, "text");
+    if (record->words)
+        TRY(read_words(record, json_is_string(text) ? text : NULL, true));
+    for (size_t t = 0; !record->words && t < record->step_count; t++)
+        BUFFER_PUSH(&draft->tokens, DraftToken, {.line = record->line});
+    draft->has_text = true;
+    TRY(json_features_read(record));
+    return record->reader->job.needs_labels ? read_step_tags(record) : TAGLINE_OK;
+}
+
 Status json_record_read(JsonRecord *record) {
     record->label_count = 0;
     record->words = NULL;
@@ -256,6 +305,9 @@ Status json_record_read(JsonRecord *record) {
         record->is_left_out = true;
         return TAGLINE_OK;
     }
+    TRY(json_features_find(record));
+    if (record->has_steps)
+        return read_steps(record);
     const json_t *text;
     TRY(find_words(record, &text));
     return needs_labels ? read_labelled(record, text) : read_words(record, text, false);
@@ -263,6 +315,8 @@ Status json_record_read(JsonRecord *record) {
 
 void json_record_free(JsonRecord *record) {
     buffer_free(&record->joined_tag);
+    step_free(&record->step);
+    buffer_free(&record->key);
     buffer_free(&record->marks);
     buffer_free(&record->places);
 }

@@ -17,7 +17,13 @@ typedef struct {
     int label_count;
     bool is_left_out; /* rejected, or never annotated */
 
-    Buffer joined_tag, marks, places;
+    bool has_steps;      /* it has features */
+    const json_t *steps; /* the member with an item for each; NULL where each feature has a member */
+    size_t step_count;
+    bool follows_plain_record; /* one without features, in a file that could have had them */
+    Step step;
+
+    Buffer joined_tag, key, marks, places;
 } JsonRecord;
 
 /* Fills the draft's text, tokens and answers. */
@@ -41,6 +47,20 @@ json_t *json_first_of(const json_t *object, const char *const *keys);
 /* A label as text. A number is printed into `room`, and is refused unless the options give it a meaning. */
 enum { NUMBER_ROOM = 24 };
 Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBER_ROOM], Slice *label);
+
+/* Features */
+
+/* The option that names these keys, else what the model remembers if the record has that, else NULL. */
+const char *json_chosen_keys(const JsonRecord *record, Keys which);
+
+/* Sets `has_steps`, `steps` and `step_count`. Fails if it must have features and has none. */
+Status json_features_find(JsonRecord *record);
+
+/* Gives the draft its steps, once the record's words are found. */
+Status json_features_read(JsonRecord *record);
+
+/* Whether they came from this member. */
+bool json_features_use(const JsonRecord *record, const json_t *value);
 
 /* Spans of characters */
 

@@ -47,11 +47,12 @@ static Status find_numbering(Search *search, int column, Numbering *numbering) {
     return TAGLINE_OK;
 }
 
-static bool is_used(const Layout *layout, int column) {
+bool layout_uses(const Layout *layout, int column) {
     for (int i = 0; i < layout->labels.count; i++)
         if (layout->labels.at[i] == column)
             return true;
-    return column == layout->word || column == layout->sequence || column == layout->document;
+    return column == layout->word || column == layout->sequence || column == layout->document ||
+           feature_columns_have(&layout->features, column);
 }
 
 static Status choose_column(Search *search, const char *option, const char *value, Content content,
@@ -60,7 +61,7 @@ static Status choose_column(Search *search, const char *option, const char *valu
         return column_choose(search->reader, option, slice_of(value), &search->header, search->layout->width,
                              column);
     int usual = column_by_usual_name(&search->header, content);
-    *column = is_used(search->layout, usual) ? NO_COLUMN : usual;
+    *column = layout_uses(search->layout, usual) ? NO_COLUMN : usual;
     return TAGLINE_OK;
 }
 
@@ -76,7 +77,7 @@ static Status choose_labels(Search *search) {
     layout->is_tag_last = !layout->header_line;
     if (column == NO_COLUMN)
         column = layout->width - 1;
-    if (layout->width < 2 || is_used(layout, column))
+    if (layout->width < 2 || layout_uses(layout, column))
         return fail_at(
             search->reader->path, sample_at(&search->sample, 0)->number,
             "there is no column of tags; write a word and its tag on each line, or give --label or --from");
@@ -100,7 +101,7 @@ static Status pass_numbers(Search *search, int *column) {
                    : layout->width - 1 - MAX(layout->labels.count, layout->has_span_tags);
     for (*column = 0; *column < MIN(last, NUMBERED_COLUMNS); ++*column) {
         Numbering numbering = EMPTY;
-        if (!is_used(layout, *column))
+        if (!layout_uses(layout, *column))
             TRY(find_numbering(search, *column, &numbering));
         if (numbering == NOT_NUMBERED)
             break;
@@ -117,17 +118,21 @@ static void report_unused(const Search *search, int first) {
     Buffer list = {0};
     int count = 0;
     for (int column = first; column < layout->width; column++) {
-        if (is_used(layout, column) || ++count > 8)
+        if (layout_uses(layout, column) || ++count > 8)
             continue;
         Slice name = cells_at(&search->header, column);
         buffer_printf(&list, "%s%d%s%.*s%s", count > 1 ? ", " : "", column + 1, name.size ? " (" : "",
                       SHOWN(name), name.size ? ")" : "");
     }
+    buffer_add_string(&list, count > 8 ? " and more; " : "; ");
+    if (layout->word == NO_COLUMN)
+        buffer_add_string(&list, "there are no words, and the tags are");
+    else
+        buffer_printf(&list, "the words are column %d and the tags", layout->word + 1);
     if (count)
-        listener_warn(search->reader->job.listener,
-                      "%s: unused column%s %.*s%s; the words are column %d and the tags column %d",
+        listener_warn(search->reader->job.listener, "%s: unused column%s %.*s column %d",
                       search->reader->path, count > 1 ? "s" : "", (int)list.size, buffer_slice(&list).data,
-                      count > 8 ? " and more" : "", layout->word + 1, layout->labels.at[0] + 1);
+                      layout->labels.at[0] + 1);
     buffer_free(&list);
 }
 
@@ -137,14 +142,15 @@ static Status choose_unnamed_word(Search *search, int first) {
     Layout *layout = search->layout;
     int free_columns = 0;
     for (int column = layout->width - 1; column >= first; column--)
-        if (!is_used(layout, column) && !column_name_is_usual(cells_at(&search->header, column), HOLDS_TAG)) {
+        if (!layout_uses(layout, column) &&
+            !column_name_is_usual(cells_at(&search->header, column), HOLDS_TAG)) {
             layout->word = column;
             free_columns++;
         }
     if (free_columns == 0 ||
         (free_columns > 1 && layout->header_line && search->reader->format == FORMAT_CSV))
         return fail_at(search->reader->path, layout->header_line,
-                       "no column is known to hold the words; name it with --word");
+                       "no column is known to hold the words; name it with --word, or choose --features");
     return TAGLINE_OK;
 }
 
@@ -255,7 +261,12 @@ static Status search_sample(Search *search) {
     if (layout->width >= MOST_COLUMNS)
         return fail_at(search->reader->path, 0,
                        "its rows have %d columns or more; check the format, or give --from", MOST_COLUMNS);
-    return choose_columns(search);
+    if (!reader_wants_features(search->reader))
+        return choose_columns(search);
+    TRY(search_for_features(search));
+    if (search->reader->job.needs_labels)
+        report_unused(search, 0);
+    return TAGLINE_OK;
 }
 
 Status layout_find(const Reader *reader, Cells *cells, Layout *layout) {
@@ -268,4 +279,9 @@ Status layout_find(const Reader *reader, Cells *cells, Layout *layout) {
     buffer_free(&search.sample.lines);
     cells_free(&search.header);
     return status;
+}
+
+void layout_free(Layout *layout) {
+    buffer_free(&layout->header);
+    feature_columns_free(&layout->features);
 }

@@ -36,7 +36,7 @@ static Status next_row(Reader *reader, RowReader *rows) {
 
 static void add_row(const Reader *reader, const RowReader *rows, Draft *draft) {
     const ParsedRow *row = &rows->row;
-    if (rows->keeps_rows) {
+    if (reader->keeps_rows) {
         Slice end = input_line_end(reader->input);
         Place text = draft_keep(draft, rows->line);
         draft_keep(draft, end);
@@ -45,13 +45,17 @@ static void add_row(const Reader *reader, const RowReader *rows, Draft *draft) {
     }
     if (row->kind != ROW_TOKEN)
         return;
-    if (!draft->record.line)
+    if (!draft->record.line) {
         draft->record.line = rows->line_number;
+        draft->name = draft_keep(draft, row->sequence);
+    }
     draft->record.is_skipped |= rows->is_bad;
     if (draft->record.is_skipped)
         return;
     Place word = draft_keep(draft, row->word);
     BUFFER_PUSH(&draft->tokens, DraftToken, {word, draft_keep(draft, row->tag), rows->line_number});
+    if (row->step)
+        draft_add_step(draft, row->step);
     if (row->is_attached)
         BUFFER_PUSH(&draft->attached, size_t, BUFFER_COUNT(&draft->tokens, DraftToken) - 1);
 }
@@ -93,5 +97,6 @@ void rows_close(void *state) {
     RowReader *rows = state;
     cells_free(&rows->cells);
     buffer_free(&rows->joined_tag);
+    step_free(&rows->step);
     gatherer_free(&rows->gatherer);
 }

@@ -7,6 +7,8 @@
 typedef struct {
     RowKind kind;
     Slice word, tag;
+    Slice sequence;   /* the name of its sentence, if that is to be kept */
+    const Step *step; /* its features, or NULL */
     bool starts_sentence, starts_document;
     bool is_attached; /* no space stood before the word */
 } ParsedRow;
@@ -18,10 +20,10 @@ typedef Status (*RowParser)(Reader *reader, Slice line, ParsedRow *row);
 /* The first member of such a format's state. */
 typedef struct {
     RowParser parse;
-    bool keeps_rows;
     bool is_in_sentence; /* for the parser to look at */
     Cells cells;         /* for the parser to use */
     Buffer joined_tag;   /* likewise */
+    Step step;           /* likewise */
 
     Gatherer gatherer;
     bool is_in_document;

@@ -1,6 +1,15 @@
 #include "text/readers/sample.h"
 
-enum { SAMPLE_BYTES = 64 << 10 };
+#include "text/readers/figures.h"
+
+/* Rows of features may be so long that these bytes would hold too few to tell numbers from symbols. */
+enum { SAMPLE_BYTES = 64 << 10, ROWS_TO_LEARN_FROM = 200, ROWS_TO_FIND = 16, LARGEST_SAMPLE = 16 << 20 };
+
+static bool is_enough(const Reader *reader, const Sample *sample, size_t bytes) {
+    size_t rows = reader_learned_features(reader) ? ROWS_TO_LEARN_FROM : ROWS_TO_FIND;
+    return bytes >=
+           (reader_wants_features(reader) && sample_count(sample) < rows ? LARGEST_SAMPLE : SAMPLE_BYTES);
+}
 
 /* Finds the size of the line that starts at `start`, and of its line end. */
 static Status peek_line(Input *input, size_t start, Slice *bytes, size_t *size, size_t *end_size) {
@@ -23,7 +32,7 @@ Status sample_take(const Reader *reader, Sample *sample) {
     Buffer starts = {0};
     Status status = TAGLINE_OK;
     size_t at = 0;
-    for (size_t number = 1, size, end_size = 1; end_size && at < SAMPLE_BYTES;
+    for (size_t number = 1, size, end_size = 1; end_size && !is_enough(reader, sample, at);
          number++, at += size + end_size) {
         if ((status = peek_line(reader->input, at, &bytes, &size, &end_size)) != TAGLINE_OK)
             break;
@@ -84,14 +93,32 @@ static bool is_all_quoted(const Sample *sample, char separator) {
     return sample_count(sample) > 0;
 }
 
+/* Whether every line has a comma that is no decimal mark, as no row of features between spaces has. */
+static bool has_commas_between(const Sample *sample) {
+    for (size_t i = 0; i < sample_count(sample); i++) {
+        bool has_one = !sample_counts(sample, i);
+        for (Slice rest = sample_at(sample, i)->text; rest.data && !has_one;) {
+            Slice piece = slice_cut(&rest, ' ');
+            has_one =
+                piece.size > 1 && slice_has(piece, ',') && !figure_parse(piece, &(float){0}, &(char){0});
+        }
+        if (!has_one)
+            return false;
+    }
+    return sample_count(sample) > 0;
+}
+
 Dialect sample_dialect(const Sample *sample, const Reader *reader) {
     if (reader->format == FORMAT_CSV)
         return (Dialect){commonest(sample, "\t;,|", 0.5, ','), true};
     char separator = commonest(sample, "\t", 0.5, ' ');
+    if (separator == ' ' && reader_wants_features(reader))
+        separator = commonest(sample, ";", 1, has_commas_between(sample) ? ',' : ' ');
     if (separator == ' ' && share_with(sample, ' ') < 0.5) {
         /* A first sentence is too little to tell a column of words with commas from two columns. */
-        bool is_enough = reader->job.needs_labels || !input_is_stream(reader->input);
-        separator = is_enough ? commonest(sample, ";,", 0.75, ' ') : ' ';
+        bool can_tell =
+            reader->job.needs_labels || reader_wants_features(reader) || !input_is_stream(reader->input);
+        separator = can_tell ? commonest(sample, ";,", 0.75, ' ') : ' ';
     }
     return (Dialect){separator, !is_space_or_tab(separator) || is_all_quoted(sample, separator)};
 }

@@ -1,4 +1,5 @@
-/* The search of a sample for its layout. layout.c chooses the columns, and header.c finds the rows. */
+/* The search of a sample for its layout. header.c finds the rows, and layout.c or feature_layout.c the
+ * columns. */
 #pragma once
 
 #include "text/readers/layout.h"
@@ -19,3 +20,6 @@ static inline Status split_line(Search *search, size_t index) {
 
 /* Finds the title and the header, and measures the rows below them. The width stays 0 if there are none. */
 Status search_for_rows(Search *search);
+
+/* Chooses all the columns of a table with features. */
+Status search_for_features(Search *search);

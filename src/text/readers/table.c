@@ -8,12 +8,32 @@
 typedef struct {
     RowReader rows;
     Layout layout;
+    bool has_features;
     Buffer sequence, document; /* the latest values in those columns */
     int token_number;          /* likewise */
+    Buffer long_row;           /* one of several lines, if it is to be kept */
 } Table;
 
 static Status fail_row(const Reader *reader, const char *cause_and_cure) {
     return fail_at(reader->path, ((const Table *)reader->state)->rows.line_number, "%s", cause_and_cure);
+}
+
+/* The input's next line takes the place of the last, so the row so far moves. */
+static Status next_line_of_row(Reader *reader, Table *table, Slice *line) {
+    Buffer *row = &table->long_row;
+    if (table->rows.line.data != row->data) {
+        row->size = 0;
+        buffer_add_slice(row, table->rows.line);
+    }
+    size_t size = row->size;
+    buffer_add_slice(row, input_line_end(reader->input));
+    TRY(input_line(reader->input, line));
+    if (line->data)
+        buffer_add_slice(row, *line);
+    else
+        row->size = size;
+    table->rows.line = buffer_slice(row);
+    return buffer_status(row);
 }
 
 /* Splits a row, which in CSV may go on over several lines. */
@@ -22,7 +42,7 @@ static Status split_row(Reader *reader, Table *table, Slice line) {
     TRY(cells_split(cells, table->layout.dialect, line));
     for (size_t size = line.size; cells->is_open && reader->format == FORMAT_CSV && size <= LONGEST_LINE;
          size += line.size + 1) {
-        TRY(input_line(reader->input, &line));
+        TRY(next_line_of_row(reader, table, &line));
         if (!line.data)
             break;
         TRY(reader_check_text(reader, line, input_line_number(reader->input)));
@@ -39,6 +59,8 @@ static bool is_comment(const Table *table) {
     Slice first = cells_at(cells, 0);
     if (!slice_starts_with(first, "#"))
         return false;
+    if (layout->word == NO_COLUMN)
+        return cells->written != layout->width || first.size == 1 || first.data[1] == ' ';
     if (layout->word > 0)
         return cells_count(cells) != layout->width ||
                (!table->rows.is_in_sentence && layout->sequence != 0 && !layout->header_line);
@@ -160,6 +182,48 @@ static Status parse_token(Reader *reader, Table *table, Slice line, ParsedRow *r
     return check_token(reader, table, row);
 }
 
+static Status fail_step_width(const Reader *reader, const Table *table) {
+    const Layout *layout = &table->layout;
+    const Cells *cells = &table->rows.cells;
+    bool is_short = cells->written < layout->width;
+    int count = is_short ? cells->written : cells_count(cells);
+    return fail_at(reader->path, table->rows.line_number,
+                   "this row has %d column%s where %s %d, so column %s is %s", count, count == 1 ? "" : "s",
+                   layout->header_line ? "the header has" : "the others have", layout->width,
+                   feature_columns_title(&layout->features, MIN(count, layout->width)).text,
+                   is_short ? "missing; add what it lacks"
+                            : "one too many; remove it, or put a cell that holds the separator in quotes");
+}
+
+static Status read_step_tag(Reader *reader, Table *table, ParsedRow *row) {
+    const Layout *layout = &table->layout;
+    row->tag = columns_join(&table->rows.cells, &layout->labels, &table->rows.joined_tag);
+    if (row->tag.size && !slice_is(row->tag, "NaN") && !slice_is(row->tag, "nan") &&
+        !slice_has(row->tag, '\n'))
+        return TAGLINE_OK;
+    return fail_at(reader->path, table->rows.line_number, "column %s has no tag here; add one",
+                   feature_columns_title(&layout->features, layout->labels.at[0]).text);
+}
+
+/* A row with features. Its width is strict, since a lost cell would move all those after it. */
+static Status parse_step(Reader *reader, Table *table, ParsedRow *row) {
+    Layout *layout = &table->layout;
+    Cells *cells = &table->rows.cells;
+    if (!layout->features.set)
+        return fail_row(reader, "this row is too far from the top of the file; remove what stands above it");
+    TRY(find_boundaries(table, row));
+    if (cells->written < layout->width || cells_count(cells) > layout->width)
+        return fail_step_width(reader, table);
+    row->sequence = buffer_slice(&table->sequence);
+    row->step = &table->rows.step;
+    TRY(feature_cells_read(&layout->features, reader, cells, table->rows.line_number, &table->rows.step));
+    row->word = cells_at(cells, layout->word);
+    if (layout->dialect.separator == '\t' && !layout->dialect.has_quoting)
+        row->word = cells_unquote(cells, row->word);
+    TRY(buffer_status(&cells->unquoted));
+    return reader->job.needs_labels ? read_step_tag(reader, table, row) : TAGLINE_OK;
+}
+
 static bool is_mark(const Table *table) {
     const Cells *cells = &table->rows.cells;
     return is_document_start(cells_at(cells, 0)) || is_document_start(cells_at(cells, table->layout.word));
@@ -187,7 +251,9 @@ static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
     else if (is_mark(table))
         *row = (ParsedRow){.kind = ROW_DOCUMENT_START, .starts_document = true};
     else if (is_comment(table))
-        *row = rows_comment(line);
+        *row = rows_comment(table->rows.line);
+    else if (table->has_features)
+        return parse_step(reader, table, row);
     else
         return parse_token(reader, table, line, row);
     return TAGLINE_OK;
@@ -197,17 +263,19 @@ static Status next(Reader *reader, Arena *arena, Document *document, bool *done)
     Table *table = reader->state;
     if (!table->rows.parse) {
         table->rows.parse = parse_line;
-        table->rows.keeps_rows = !reader->job.needs_labels && reader->format == FORMAT_COLUMNS;
+        table->has_features = reader_wants_features(reader);
         TRY(layout_find(reader, &table->rows.cells, &table->layout));
     }
     document->separator = table->layout.dialect.separator;
-    return rows_next(reader, arena, document, done);
+    TRY(rows_next(reader, arena, document, done));
+    return *done ? feature_cells_finish(&table->layout.features, reader) : TAGLINE_OK;
 }
 
 static void close_table(void *state) {
     Table *table = state;
     rows_close(&table->rows);
-    buffer_free(&table->layout.header);
+    layout_free(&table->layout);
+    buffer_free(&table->long_row);
     buffer_free(&table->sequence);
     buffer_free(&table->document);
 }
