@@ -37,7 +37,7 @@ static const Field OPTION_FIELDS[] = {
     CHOICE(read.format, "from", "columns|conllu|jsonl|csv|json|text|lines|tokens", FORMAT_COLUMNS, READING, "the input's format (by its name)"),
     STRING(read.word, "word", "COLUMN", READING, "the column of the words, by number or name"),
     STRING(read.label, "label", "COLUMN", READING, "the column of the tags, or several to join, such as upos,feats"),
-    STRING(read.sequence, "sequence", "COLUMN", READING, "the column that tells sentences apart"),
+    STRING(read.sequence, "sequence", "COLUMN", READING | TAGLINE_SCORE, "the column that tells sentences apart"),
     STRING(read.features, "features", "COLUMNS", READING, "columns of numbers or symbols to read too, such as 2-129 or x,y,pos"),
     STRING(read.label_names, "label-names", "NAMES", READING, "the names of numbered tags: a list with commas, or a file"),
     CHOICE(read.tag_kind, "tags", "spans|plain", TAGS_SPANS, READING | TAGLINE_SCORE, "whether tags mark spans (by the data)"),

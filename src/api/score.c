@@ -19,11 +19,12 @@ typedef struct {
 
 static Status score_file(Job *job, Mistakes *mistakes) {
     const Options *options = job->options;
+    ScoreOptions how = options->score;
+    how.sequence = options->read.sequence;
     Predictions predictions;
-    Status status =
-        predictions_read(job->path, options->read.encoding, &options->score, mistakes != NULL, &predictions);
+    Status status = predictions_read(job->path, options->read.encoding, &how, mistakes != NULL, &predictions);
     if (status == TAGLINE_OK)
-        status = predictions_score(&predictions, &options->score, options->read.tag_kind, &options->listener,
+        status = predictions_score(&predictions, &how, options->read.tag_kind, &options->listener,
                                    &job->scores, mistakes);
     predictions_free(&predictions);
     return status;

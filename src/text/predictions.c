@@ -1,18 +1,23 @@
 #include "text/predictions.h"
 
+#include "base/number.h"
 #include "base/unicode.h"
 #include "text/input.h"
-#include "text/readers/cells.h"
+#include "text/readers/columns.h"
 
 /* All that matters of a line. */
 typedef struct {
     Slice first, tags[COLUMN_COUNT];
     size_t count;
+    Buffer *all; /* takes a Slice for each; may be NULL */
 } Fields;
 
 typedef struct {
     Predictions *predictions;
     Slice delimiter, outside;
+    const char *sequence; /* the option */
+    int sequence_column;  /* counted from 1; 0 for none */
+    Buffer cells, name;   /* Slice[] of the row, and the open sentence's value in that column */
     bool keeps_words;
     size_t line;
     size_t width, width_line;    /* of the first token's row */
@@ -20,14 +25,18 @@ typedef struct {
 } Parser;
 
 static void add_field(Fields *fields, Slice field) {
+    if (fields->all) {
+        fields->all->size = MIN(fields->all->size, fields->count * sizeof field);
+        buffer_add(fields->all, &field, sizeof field);
+    }
     if (fields->count++ == 0)
         fields->first = field;
     fields->tags[COLUMN_GOLD] = fields->tags[COLUMN_FOUND];
     fields->tags[COLUMN_FOUND] = field;
 }
 
-static Fields split_at_blanks(Slice line) {
-    Fields fields = {0};
+static Fields split_at_blanks(Slice line, Buffer *all) {
+    Fields fields = {.all = all};
     for (size_t at = 0; at < line.size; at++) {
         size_t start = at;
         while (at < line.size && !is_space_or_tab(line.data[at]))
@@ -39,8 +48,8 @@ static Fields split_at_blanks(Slice line) {
 }
 
 /* Empty fields at the end do not count, and a spreadsheet's quotes around a field are not part of it. */
-static Fields split_at(Slice line, Slice delimiter) {
-    Fields fields = {0}, filled = {0};
+static Fields split_at(Slice line, Slice delimiter, Buffer *all) {
+    Fields fields = {.all = all}, filled = {0};
     for (size_t at = 0; at < line.size;) {
         const char *next = memmem(line.data + at, line.size - at, delimiter.data, delimiter.size);
         size_t end = next ? (size_t)(next - line.data) : line.size;
@@ -55,12 +64,13 @@ static Fields split_at(Slice line, Slice delimiter) {
 }
 
 /* In a row with a tab between each two columns, words and types may hold spaces. */
-static Fields split(const Parser *parser, Slice line) {
+static Fields split(Parser *parser, Slice line) {
+    Buffer *all = !parser->width || parser->sequence_column ? &parser->cells : NULL;
     if (parser->delimiter.size)
-        return split_at(line, parser->delimiter);
-    Fields fields = slice_has(line, '\t') ? split_at(line, slice_of("\t")) : (Fields){0};
+        return split_at(line, parser->delimiter, all);
+    Fields fields = slice_has(line, '\t') ? split_at(line, slice_of("\t"), all) : (Fields){0};
     bool is_tabbed = fields.count > 2 && fields.tags[COLUMN_GOLD].size;
-    return is_tabbed ? fields : split_at_blanks(line);
+    return is_tabbed ? fields : split_at_blanks(line, all);
 }
 
 /* conlleval takes a Perl pattern. These are the ones that people give it; empty stands for blanks. */
@@ -104,8 +114,22 @@ static bool mentions(Slice field, const char *names) {
 static bool is_header(const Fields *fields) {
     Slice gold = fields->tags[COLUMN_GOLD], found = fields->tags[COLUMN_FOUND];
     return !slice_equal(gold, found) && mentions(found, "pred guess system output tag label") &&
-           (mentions(gold, "gold true correct actual tag label") ||
+           (slice_is(found, "predicted") || mentions(gold, "gold true correct actual tag label") ||
             mentions(fields->first, "word token form"));
+}
+
+/* Whether the row is a header, from which it then learns the column of the sequences. */
+static bool takes_header(Parser *parser, const Fields *fields) {
+    bool takes = is_header(fields);
+    for (size_t i = 0; i + COLUMN_COUNT < fields->count && !parser->sequence_column; i++) {
+        Slice cell = BUFFER_ITEMS(&parser->cells, const Slice)[i];
+        if (parser->sequence ? slice_is(cell, parser->sequence)
+                             : takes && column_name_is_usual(cell, HOLDS_SEQUENCE)) {
+            parser->sequence_column = (int)i + 1;
+            takes = true;
+        }
+    }
+    return takes;
 }
 
 static Status end_sentence(Parser *parser) {
@@ -118,7 +142,10 @@ static Status end_sentence(Parser *parser) {
         return TAGLINE_OK;
     const TagPair *pairs =
         BUFFER_ITEMS(&predictions->pairs, const TagPair) + BUFFER_COUNT(&predictions->pairs, TagPair) - count;
-    BUFFER_PUSH(&predictions->sentences, PairedSentence, {count, BUFFER_ITEMS(parser->tokens, Token)->line});
+    BUFFER_PUSH(&predictions->sentences, PairedSentence,
+                {count, BUFFER_ITEMS(parser->tokens, Token)->line, parser->name.size});
+    buffer_add_slice(&predictions->names, buffer_slice(&parser->name));
+    TRY(buffer_status(&predictions->names));
     predictions->longest = MAX(predictions->longest, count);
     for (int column = 0; column < COLUMN_COUNT; column++) {
         Token *tokens = BUFFER_ITEMS(&parser->tokens[column], Token);
@@ -173,6 +200,23 @@ static Status check_width(Parser *parser, Slice line, const Fields *fields) {
     return TAGLINE_OK;
 }
 
+/* A new value in the column of the sequences ends a sentence. An empty one goes on with the last. */
+static Status follow_sequence(Parser *parser, const Fields *fields) {
+    int column = parser->sequence_column;
+    if (column < 1 || (size_t)column + COLUMN_COUNT > fields->count)
+        return fail_at(parser->predictions->path, parser->line,
+                       "there is no column '%.60s' before the two tags; give --sequence a number or a name "
+                       "in the header",
+                       parser->sequence ? parser->sequence : "sequence");
+    Slice name = BUFFER_ITEMS(&parser->cells, const Slice)[column - 1];
+    if (!name.size || slice_equal(name, buffer_slice(&parser->name)))
+        return TAGLINE_OK;
+    TRY(end_sentence(parser));
+    parser->name.size = 0;
+    buffer_add_slice(&parser->name, name);
+    return buffer_status(&parser->name);
+}
+
 static Status add_token(Parser *parser, const Fields *fields) {
     Predictions *predictions = parser->predictions;
     TagPair pair;
@@ -191,6 +235,7 @@ static Status add_token(Parser *parser, const Fields *fields) {
 /* As in conlleval, a -X- line only ends a sentence, but a -DOCSTART- line counts as a token too. */
 static Status add_line(Parser *parser, Slice line) {
     Fields fields = split(parser, line);
+    TRY(buffer_status(&parser->cells));
     if (!fields.count || slice_is(fields.first, "-X-"))
         return end_sentence(parser);
     if (slice_is(fields.first, "-DOCSTART-")) {
@@ -199,9 +244,11 @@ static Status add_line(Parser *parser, Slice line) {
             fields.count < 3 || slice_equal(fields.tags[COLUMN_GOLD], fields.tags[COLUMN_FOUND]);
         return end_sentence(parser);
     }
-    if (is_comment(parser, line, &fields) || (!parser->width && is_header(&fields)))
+    if (is_comment(parser, line, &fields) || (!parser->width && takes_header(parser, &fields)))
         return TAGLINE_OK;
     TRY(check_width(parser, line, &fields));
+    if (parser->sequence || parser->sequence_column)
+        TRY(follow_sequence(parser, &fields));
     return add_token(parser, &fields);
 }
 
@@ -229,10 +276,15 @@ Status predictions_read(const char *path, const char *encoding, const ScoreOptio
     Parser parser = {.predictions = predictions,
                      .delimiter = delimiter_of(options->delimiter),
                      .outside = slice_of(options->outside ? options->outside : ""),
+                     .sequence = options->sequence,
                      .keeps_words = keeps_words};
+    if (options->sequence)
+        number_parse_whole(slice_of(options->sequence), &parser.sequence_column);
     Status status = read_lines(&parser, input);
     for (int column = 0; column < COLUMN_COUNT; column++)
         buffer_free(&parser.tokens[column]);
+    buffer_free(&parser.cells);
+    buffer_free(&parser.name);
     input_close(input);
     return status;
 }
@@ -242,6 +294,7 @@ void predictions_free(Predictions *predictions) {
     buffer_free(&predictions->pairs);
     buffer_free(&predictions->sentences);
     buffer_free(&predictions->words);
+    buffer_free(&predictions->names);
     for (int column = 0; column < COLUMN_COUNT; column++)
         scheme_survey_free(&predictions->surveys[column]);
 }

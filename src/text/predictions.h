@@ -7,6 +7,7 @@
 /* The user's options. Strings are NULL where not given. */
 typedef struct {
     const char *delimiter;  /* between columns, in place of spaces and tabs */
+    const char *sequence;   /* the column that tells sentences apart */
     const char *outside;    /* another name for O */
     const char *background; /* the tag whose runs are no segments */
     bool has_segments;      /* measure them, whatever the tags are like */
@@ -21,7 +22,7 @@ typedef struct {
 } TagPair;
 
 typedef struct {
-    size_t token_count, line;
+    size_t token_count, line, name_size;
 } PairedSentence;
 
 /* What the tags mean is known only at the end of the file, so they wait as ids, in four bytes a token. */
@@ -31,6 +32,7 @@ typedef struct {
     Buffer pairs;     /* TagPair[tokens] */
     Buffer sentences; /* PairedSentence[] */
     Buffer words;     /* if they were asked for: each followed by a newline */
+    Buffer names;     /* of the sentences, end to end */
     size_t longest;   /* sentence, in tokens */
     SchemeSurvey surveys[COLUMN_COUNT];
     size_t document_starts, correct_document_starts;

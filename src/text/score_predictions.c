@@ -106,12 +106,15 @@ static Status score_sentences(const Scorer *scorer, Scores *scores, Mistakes *mi
     const Predictions *predictions = scorer->predictions;
     const TagPair *pairs = BUFFER_ITEMS(&predictions->pairs, const TagPair);
     Slice words = buffer_slice(&predictions->words);
+    const char *names = buffer_slice(&predictions->names).data;
     for (size_t s = 0; s < BUFFER_COUNT(&predictions->sentences, PairedSentence); s++) {
         PairedSentence sentence = BUFFER_ITEMS(&predictions->sentences, const PairedSentence)[s];
         size_t count = sentence.token_count;
         for (size_t t = 0; mistakes && t < count; t++)
             scorer->tokens[t].word = slice_cut(&words, '\n');
         Passage passage = {.tokens = scorer->tokens, .token_count = count, .line = sentence.line};
+        passage.name = (Slice){names, sentence.name_size};
+        names += sentence.name_size;
         passage.gold = find_spans(scorer, pairs, count, COLUMN_GOLD);
         passage.found = find_spans(scorer, pairs, count, COLUMN_FOUND);
         TRY(scores_add(scores, &passage));

@@ -119,6 +119,27 @@ def test_parts_of_speech_and_spans_have_segments_only_on_request(score):
     assert_agrees(score(spans, "--segments"), {"edit": 50, "f1_at_50": 200 / 3, "gold_segments": 2})
 
 
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("x,take,phase,predicted\n", ["--sequence", "take"]),
+        ("x,take,phase,guess\n", ["--sequence", "take"]),
+        ("x,Sequence,phase,predicted\n", []),
+        ("", ["--sequence", 2]),
+    ],
+)
+def test_a_column_tells_sequences_apart(tagline, header, options):
+    text = header + "1,a,go,go\n2,,go,stop\n3,b,go,go\n4,b,go,go\n"
+    scores = json.loads(tagline("score", "-d", ",", "--json", *options, stdin=text).stdout)
+    assert_agrees(scores, {"tokens": 4, "sequences": 2, "edit": 75})
+
+
+@pytest.mark.parametrize("column", ["take", "0", "2"])
+def test_a_column_of_sequences_must_stand_before_the_tags(tagline, column):
+    done = tagline("score", "--sequence", column, stdin="a go go\n", check=False)
+    assert (done.returncode, f":1: there is no column '{column}'" in done.stderr) == (1, True)
+
+
 def test_a_background_that_no_step_has_gets_a_warning(tagline):
     assert "no label is 'idle'" in tagline("score", "--background", "idle", stdin="1 1\n1 2\n").stderr
 
@@ -192,13 +213,18 @@ def test_a_long_segment_outlives_a_least_confidence(tagline, arm):
     assert places(record["segments"]) == [run for run in runs(record["tags"], arm[3]) if run[0] != "_"]
 
 
-def test_eval_measures_what_tag_gives(tagline, arm, tmp_path):
+def test_eval_and_score_measure_what_tag_gives(tagline, arm, tmp_path):
     model, path, gold, background = arm
     sequences = [(gold[record["sequence"]], record["tags"]) for record in tag_records(tagline, arm)]
     scores = json.loads(tagline("eval", model, path, "--json", "--html", "page.html").stdout)
     assert_agrees(scores, reference(sequences, background))
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert re.findall("<figcaption><b><bdi>(.*?)</bdi>", page) == ["&#60;é&#62;", "long"]
+
+    written = tagline("tag", model, path, "--to", "csv").stdout
+    options = ["-d", ",", "--sequence", "take", "--segments", "--json"]
+    kind = ["--tags", "spans" if background else "plain"]
+    assert json.loads(tagline("score", *options, *kind, stdin=written).stdout) == scores
 
 
 def test_a_model_of_parts_of_speech_has_no_segments(tagline, tmp_path):

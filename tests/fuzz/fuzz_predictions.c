@@ -28,7 +28,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                             .is_raw = data[0] & 2,
                             .delimiter = data[0] & 4 ? "," : NULL,
                             .outside = data[0] & 8 ? "-" : NULL,
-.has_segments = data[0] & 16};
+                            .has_segments = data[0] & 16,
+                            .sequence = data[0] & 32 ? "1" : NULL};
     MemoryFile file = memory_file_new((Slice){(const char *)data + 1, size - 1});
     Predictions predictions;
     Scores scores = {0};

@@ -93,7 +93,7 @@ static const Case CASES[] = {
     {"tag records", TAG, "b.jsonl", "to=redacted"},
     {"eval", EVAL, "a.conll", "html=page"},
     {"score", SCORE, "scored", "html=page json=on"},
-    {"score segments", SCORE, "scored", "html=page segments=on"},
+    {"score segments", SCORE, "scored", "html=page segments=on sequence=1"},
     {"check", CHECK, "b.jsonl", ""},
     {"check as JSON", CHECK, "a.conll", "json=on"},
     {"convert CoNLL-U", CONVERT, "c.conllu", "to=jsonl"},
