@@ -2,11 +2,12 @@
  *
  * Errors     A call that can fail returns a status, and tagline_error() gives its message. The library never
  *            prints, exits or aborts.
- * Ownership  Options, models, sessions and scores are yours, until the matching `_free`, which accepts NULL.
- *            Results are their session's. Strings that you pass are copied or used only during the call.
+ * Ownership  Options, models, sessions, live taggers and scores are yours, until the matching `_free`, which
+ *            accepts NULL. Results are their session's. Strings and numbers that you pass are copied or used
+ *            only during the call.
  * Threads    A model never changes, and any number of threads may share it. So may options, once they are
- *            set. A session belongs to one thread at a time. The library's own threads end with the call
- *            that started them, so all of these survive fork().
+ *            set. A session or a live tagger belongs to one thread at a time. The library's own threads end
+ *            with the call that started them, so all of these survive fork().
  * Text       UTF-8 throughout. The path "-" is standard input.
  */
 #ifndef TAGLINE_H
@@ -82,6 +83,23 @@ tagline_status tagline_options_add_bytes(tagline_options *options, const char *n
 tagline_status tagline_options_add_sentence(tagline_options *options, const char *name,
                                             const char *const *tokens, const char *const *tags, size_t count);
 
+/* A row of finite numbers for each step. */
+typedef struct {
+    const float *values; /* [rows, columns], row after row */
+    size_t rows, columns;
+} tagline_matrix;
+
+typedef struct {
+    tagline_matrix numbers;
+    const char *const *tags;   /* [rows] */
+    const char *const *tokens; /* [rows], or NULL for steps without words */
+    bool continues_document;   /* of the sequence before it; if not, it starts one */
+} tagline_sequence;
+
+/* Appends a copy of a labelled sequence of numbers. Its name can then hold nothing but such sequences. */
+tagline_status tagline_options_add_sequence(tagline_options *options, const char *name,
+                                            const tagline_sequence *sequence);
+
 /* Progress, warnings and stopping */
 
 typedef struct {
@@ -134,6 +152,17 @@ tagline_status tagline_model_to_bytes(const tagline_model *model, tagline_writer
 tagline_status tagline_model_from_bytes(const char *bytes, size_t size, tagline_model **model);
 void tagline_model_free(tagline_model *model);
 
+/* What a model needs of each step, and what it gives. */
+typedef struct {
+    size_t number_count;
+    bool takes_words, takes_symbols;
+    bool knows_names; /* it was trained on a table with a header or on JSON objects */
+    bool gives_spans; /* a model of plain tags for words gives neither spans nor segments */
+    bool gives_segments;
+} tagline_traits;
+
+tagline_traits tagline_model_traits(const tagline_model *model);
+
 /* Tagging */
 
 /* Holds packed weights, scratch memory and a cache of words. Keep it: it grows faster with use. */
@@ -145,27 +174,34 @@ typedef struct {
     size_t size;
 } tagline_string;
 
-/* A labelled stretch of text: an entity with its type, or a token with its tag. */
+/* A labelled stretch: an entity with its type, a token with its tag, or a segment with its label.
+ * A segment, or a step without a word, has no text, and its start and end count steps. */
 typedef struct {
     tagline_string text;
     size_t start, end; /* in the result's text, in code points unless the option "offsets" says otherwise */
     const char *label;
-    int label_index; /* in tagline_session_labels() */
-    float confidence;
+    int label_index;  /* in tagline_session_labels() */
+    float confidence; /* of a segment: the mean of its steps' */
 } tagline_span;
 
 /* Lasts until the session's next call, and points into the text that you passed. */
 typedef struct {
-    tagline_string text; /* the input, or its tokens joined by spaces */
+    tagline_string text; /* the running text, or the tokens joined by spaces; empty without words */
     const tagline_span *tokens, *spans;
-    size_t token_count, span_count; /* a model of plain tags finds no spans */
+    size_t token_count, span_count;
+    const tagline_span *segments; /* runs of one plain tag or, under span tags, the spans */
+    size_t segment_count;
 } tagline_result;
 
-/* Running text or, if `tokens` is set, one sentence. At most 64 MB and 4 million tokens. */
+/* Running text or, if `tokens` or `numbers` or both are set, one sequence. At most 64 MB of text and 4
+ * million steps. With a `format`, such as "jsonl" or "csv", the text is read as a file of that suffix would
+ * be. */
 typedef struct {
     tagline_string text;
     const tagline_string *tokens;
     size_t token_count;
+    tagline_matrix numbers;
+    const char *format;
 } tagline_input;
 
 /* Takes the listener and the options threads, batch, precision, recall-bias, min-confidence and offsets.
@@ -174,16 +210,50 @@ tagline_status tagline_session_new(const tagline_model *model, const tagline_opt
                                    tagline_session **session);
 void tagline_session_free(tagline_session *session);
 
-/* Every label that a token or a span can have. They last as long as the session. */
+/* Every label that a token, a span or a segment can have. They last as long as the session. */
 const char *const *tagline_session_labels(const tagline_session *session, size_t *count);
 
 tagline_status tagline_tag(tagline_session *session, const char *text, const tagline_result **result);
 tagline_status tagline_tag_tokens(tagline_session *session, const char *const *tokens, size_t count,
                                   const tagline_result **result);
+tagline_status tagline_tag_matrix(tagline_session *session, tagline_matrix numbers,
+                                  const tagline_result **result);
 /* Gives `count` results, the same as a call for each input would, but in batches and on threads.
  * It is fastest with 100 kB or more for each thread. */
 tagline_status tagline_tag_many(tagline_session *session, const tagline_input *inputs, size_t count,
                                 const tagline_result **results);
+
+/* Tagging one step at a time, with a model that was trained with the option "causal" */
+
+typedef struct tagline_live tagline_live;
+
+/* Only the parts that the model takes are needed. */
+typedef struct {
+    const float *numbers;
+    size_t number_count;
+    const char *token;
+    const char *const *symbols; /* each with its column's name, as in "tool=forceps" */
+    size_t symbol_count;
+} tagline_step;
+
+/* Where a span ends is not yet known, so its tags are those that go on, such as B- and I-. */
+typedef struct {
+    const char *label; /* lasts as long as the live tagger */
+    int label_index;   /* as a session would number it */
+    float probability;
+} tagline_live_tag;
+
+/* Takes the options precision and recall-bias. The model must outlive it. */
+tagline_status tagline_live_new(const tagline_model *model, const tagline_options *options,
+                                tagline_live **live);
+/* Gives the tag of this step, from it and those before it. It allocates nothing. A step that is refused is
+ * not counted, and the sequence can go on. */
+tagline_status tagline_live_step(tagline_live *live, const tagline_step *step, tagline_live_tag *tag);
+/* The same for a JSON record of one step, such as {"features": [{"tool": "forceps"}]}. Parsing allocates. */
+tagline_status tagline_live_step_json(tagline_live *live, const char *record, tagline_live_tag *tag);
+/* The next step starts a new sequence. */
+void tagline_live_restart(tagline_live *live);
+void tagline_live_free(tagline_live *live);
 
 /* Scores, in percent */
 
@@ -205,7 +275,7 @@ typedef struct {
     double f1_at_10, f1_at_25, f1_at_50; /* of segments, at these percentages of overlap */
 } tagline_scores;
 
-/* Tags a labelled file, and gives the figures that tagline_eval() prints. */
+/* Tags a labelled file, and gives the figures that tagline_eval() prints. The option "html" works too. */
 tagline_status tagline_evaluate(const tagline_model *model, const char *path, const tagline_options *options,
                                 tagline_scores **scores);
 void tagline_scores_free(tagline_scores *scores);

@@ -13,6 +13,7 @@ endforeach()
 foreach(function malloc calloc realloc strdup arena_allocate arena_allocate_zeros arena_copy fsync)
   target_link_options(test_allocations PRIVATE LINKER:--wrap=${function})
 endforeach()
+target_link_options(test_live_api PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 # What a build with TSan makes and runs.
 set(thread_tests ${unit_tests})

@@ -46,6 +46,17 @@ void tagline_model_free(tagline_model *model) {
     model_free(model);
 }
 
+tagline_traits tagline_model_traits(const tagline_model *model) {
+    const FeatureSet *set = &model->features;
+    bool gives_segments = tagset_has_segments(&model->tags, set);
+    return (tagline_traits){.number_count = (size_t)set->number_count,
+                            .takes_words = !set->lacks_words,
+                            .takes_symbols = set->has_symbols,
+                            .knows_names = set->naming == NAMED_BY_HEADER || set->naming == NAMED_BY_KEY,
+                            .gives_spans = !gives_segments && model->tags.scheme != SCHEME_PLAIN,
+                            .gives_segments = gives_segments};
+}
+
 tagline_status tagline_info(const tagline_model *model, const tagline_options *options) {
     options = options_or_defaults(options);
     TRY(output_spares_inputs(options->output.path, &model->path, 1));

@@ -107,15 +107,19 @@ static Status check_options(const Job *job) {
     return output_spares_inputs(options->output.path, inputs, COUNT_OF(inputs));
 }
 
+static void job_free(Job *job) {
+    scores_free(&job->scores);
+    mistakes_free(&job->mistakes);
+    buffer_free(&job->text);
+}
+
 static Status run(const Model *model, const char *path, const Options *options) {
     Job job = {.model = model, .path = path, .options = options_or_defaults(options)};
     Output output;
     TRY(check_options(&job));
     TRY(output_open(&output, job.options->output));
     Status status = output_close(&output, measure_and_print(&job, &output));
-    scores_free(&job.scores);
-    mistakes_free(&job.mistakes);
-    buffer_free(&job.text);
+    job_free(&job);
     return status;
 }
 
@@ -169,10 +173,12 @@ tagline_status tagline_evaluate(const tagline_model *model, const char *path, co
     if (!owned)
         return fail_memory();
     Job job = {.model = model, .path = path, .options = options_or_defaults(options)};
-    Status status = measure(&job, NULL);
+    Status status = job.options->html ? check_options(&job) : TAGLINE_OK;
+    if (status == TAGLINE_OK)
+        status = job.options->html ? measure_with_page(&job) : measure(&job, NULL);
     if (status == TAGLINE_OK)
         status = copy_scores(&job.scores, owned);
-    scores_free(&job.scores);
+    job_free(&job);
     if (status == TAGLINE_OK)
         *scores = &owned->scores;
     else

@@ -54,6 +54,11 @@ tagline_status tagline_tag_tokens(tagline_session *session, const char *const *t
     return status;
 }
 
+tagline_status tagline_tag_matrix(tagline_session *session, tagline_matrix numbers,
+                                  const tagline_result **result) {
+    return session_tag(session, &(tagline_input){.numbers = numbers}, 1, result);
+}
+
 tagline_status tagline_tag_many(tagline_session *session, const tagline_input *inputs, size_t count,
                                 const tagline_result **results) {
     return session_tag(session, inputs, count, results);

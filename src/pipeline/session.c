@@ -4,7 +4,7 @@
 #include "pipeline/session.h"
 
 #include "base/team.h"
-#include "base/unicode.h"
+#include "pipeline/session_input.h"
 #include "pipeline/writer.h"
 #include "text/blocks.h"
 
@@ -55,76 +55,52 @@ Status session_open(Session *session, SessionOptions options) {
     return list_labels(session);
 }
 
-/* From inputs to documents */
-
-static Status check_text(tagline_string string, size_t index, Slice *text) {
-    *text = (Slice){string.size ? string.data : "", string.size};
-    size_t valid = unicode_is_ascii(*text) ? text->size : unicode_valid_size(*text);
-    if (valid < text->size)
-        return fail(TAGLINE_ERROR_DATA, "input %zu is not UTF-8 text (byte 0x%02X); convert it to UTF-8",
-                    index + 1, (unsigned char)text->data[valid]);
-    return TAGLINE_OK;
-}
-
-static Status fail_too_many_tokens(void) {
-    return fail(TAGLINE_ERROR_DATA, "a text has more than %d tokens; divide it", MOST_RECORD_TOKENS);
-}
-
-static Status read_sentence(const tagline_input *input, size_t index, Arena *arena, Document *document) {
-    if (input->token_count > MOST_RECORD_TOKENS)
-        return fail_too_many_tokens();
-    Token *tokens = ARENA_ZEROS(arena, Token, input->token_count);
-    Sentence *sentence = ARENA_ARRAY(arena, Sentence, 1);
-    if (!tokens || !sentence)
-        return fail_memory();
-    for (size_t t = 0; t < input->token_count; t++)
-        TRY(check_text(input->tokens[t], index, &tokens[t].word));
-    *sentence = (Sentence){.tokens = tokens, .token_count = input->token_count};
-    *document = (Document){.sentences = sentence, .sentence_count = input->token_count > 0};
-    return TAGLINE_OK;
-}
-
 static Status read_input(const Call *call, size_t index, SessionThread *thread) {
-    const tagline_input *input = &call->inputs[index];
-    if (input->tokens)
-        return read_sentence(input, index, &thread->arena, &call->documents[index]);
-    Slice text;
-    TRY(check_text(input->text, index, &text));
-    const Tokeniser *tokeniser = &call->session->options.model->tokeniser;
-    if (tokeniser_finds_more(tokeniser, text, MOST_RECORD_TOKENS))
-        return fail_too_many_tokens();
-    call->documents[index] = (Document){0};
-    return tokeniser_split(tokeniser, text, &thread->arena, &call->documents[index]);
+    return input_to_document(&call->inputs[index], index + 1, call->session->options.model, &thread->arena,
+                             &call->documents[index]);
 }
 
 /* From documents to results */
 
-static tagline_span public_span(const Session *session, const FoundSpan *found, int32_t label_index) {
+static tagline_span public_span(const Session *session, const FoundSpan *found, int32_t label) {
     return (tagline_span){.text = {found->text.data, found->text.size},
                           .start = found->start,
                           .end = found->end,
-                          .label = session->labels[label_index],
-                          .label_index = label_index,
+                          .label = session->labels[label],
+                          .label_index = label,
                           .confidence = MIN(found->confidence, 1)};
 }
 
 static void list_tokens(const Session *session, SpanWalk walk, tagline_span *tokens) {
-    for (size_t s = 0; s < walk.result->sentence_count; s++) {
+    bool lacks_words = session->options.model->features.lacks_words;
+    for (size_t s = 0, step = 0; s < walk.result->sentence_count; s++) {
         const Sentence *sentence = &walk.result->sentences[s];
-        for (size_t t = 0; t < sentence->token_count; t++) {
+        for (size_t t = 0; t < sentence->token_count; t++, step++) {
             FoundSpan token = {.text = sentence->tokens[t].word,
                                .confidence = sentence->paths->confidence[t]};
-            token.start = span_walk_offset(&walk, token.text.data);
-            token.end = span_walk_offset(&walk, token.text.data + token.text.size);
-            *tokens++ = public_span(session, &token, sentence->paths->tags[t]);
+            token.start = lacks_words ? step : span_walk_offset(&walk, token.text.data);
+            token.end = lacks_words ? step + 1 : span_walk_offset(&walk, token.text.data + token.text.size);
+            tokens[step] = public_span(session, &token, sentence->paths->tags[t]);
         }
+    }
+}
+
+/* The place among the session's labels of one of the TagSet's. */
+static int32_t label_index(const TagSet *tags, int32_t label) {
+    return tags->scheme == SCHEME_PLAIN ? label : withheld_tag(tags) + 1 + label;
+}
+
+static void list_segments(const Session *session, SegmentWalk walk, Buffer *spans) {
+    for (Segment segment; segment_walk_next(&walk, &segment);) {
+        FoundSpan span = {segment.start, segment.end, slice_of(""), .confidence = segment.confidence};
+        BUFFER_PUSH(spans, tagline_span, public_span(session, &span, label_index(walk.tags, segment.label)));
     }
 }
 
 static void list_spans(const Session *session, SpanWalk walk, Buffer *spans) {
     for (FoundSpan span; span_walk_next(&walk, &span);) {
         int32_t type = string_table_find(&walk.tags->labels, span.label);
-        BUFFER_PUSH(spans, tagline_span, public_span(session, &span, withheld_tag(walk.tags) + 1 + type));
+        BUFFER_PUSH(spans, tagline_span, public_span(session, &span, label_index(walk.tags, type)));
     }
 }
 
@@ -136,7 +112,9 @@ static Status write_result(const Call *call, size_t index, SessionThread *thread
         document_drop_unsure(document, &options->model->tags, &options->model->features,
                              options->min_confidence);
     Record record = {.sentence_count = document->sentence_count};
-    if (!input->tokens)
+    if (options->model->features.lacks_words)
+        record.text = slice_of("");
+    else if (input_is_running_text(input))
         record.text = (Slice){input->text.data, input->text.size};
     Result result;
     TRY(result_of(document, &record, &thread->arena, &result));
@@ -150,10 +128,16 @@ static Status write_result(const Call *call, size_t index, SessionThread *thread
         return fail_memory();
     SpanWalk walk = {.result = &result, .tags = &options->model->tags, .unit = options->offsets};
     list_tokens(call->session, walk, tokens);
-    list_spans(call->session, walk, &thread->spans);
     out->tokens = tokens;
-    out->span_count = BUFFER_COUNT(&thread->spans, tagline_span);
-    out->spans = arena_take(&thread->arena, &thread->spans);
+    if (tagset_has_segments(walk.tags, &options->model->features)) {
+        list_segments(call->session, (SegmentWalk){.result = &result, .tags = walk.tags}, &thread->spans);
+        out->segment_count = BUFFER_COUNT(&thread->spans, tagline_span);
+        out->segments = arena_take(&thread->arena, &thread->spans);
+    } else {
+        list_spans(call->session, walk, &thread->spans);
+        out->span_count = BUFFER_COUNT(&thread->spans, tagline_span);
+        out->spans = arena_take(&thread->arena, &thread->spans);
+    }
     return arena_status(&thread->arena);
 }
 
@@ -208,24 +192,13 @@ static void forget_results(Session *session) {
     }
 }
 
-static Status count_bytes(const tagline_input *inputs, size_t count, size_t *total) {
-    *total = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t size = inputs[i].tokens ? inputs[i].token_count : inputs[i].text.size;
-        for (size_t t = 0; inputs[i].tokens && t < inputs[i].token_count; t++)
-            size += inputs[i].tokens[t].size;
-        if (size > LONGEST_LINE)
-            return fail(TAGLINE_ERROR_DATA, "a text is longer than %d MB; divide it", LONGEST_LINE >> 20);
-        *total += size;
-    }
-    return TAGLINE_OK;
-}
-
 Status session_tag(Session *session, const tagline_input *inputs, size_t count,
                    const tagline_result **results) {
     *results = NULL;
     forget_results(session);
-    TRY(count_bytes(inputs, count, &session->latest_bytes));
+    session->latest_bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        TRY(input_weigh(&inputs[i], &session->latest_bytes));
     Arena *arena = &session->threads->arena;
     Call call = {
         .session = session,

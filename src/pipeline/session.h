@@ -1,4 +1,4 @@
-/* Tags texts that are in memory, and gives the results as the structs of tagline.h. */
+/* Tags texts and matrices that are in memory, and gives the results as the structs of tagline.h. */
 #pragma once
 
 #include "model/model.h"

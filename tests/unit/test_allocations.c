@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 #include "base/arena.h"
-#include "unit.h"
+#include "signals.h"
 
 static long countdown; /* the allocation that brings it to 0 fails */
 
@@ -71,7 +71,7 @@ static const struct {
     {"vectors", "oslo 1 0.5\nleft -1 0\n"},
 };
 
-typedef enum { TRAIN, SAVE, INFO, TAG, EVAL, SCORE, CHECK, CONVERT } Call;
+typedef enum { TRAIN, SAVE, INFO, TAG, EVAL, SCORE, CHECK, CONVERT, MATRICES } Call;
 
 /* Every call writes the file "out", and may write "page". */
 typedef struct {
@@ -85,6 +85,8 @@ typedef struct {
 static const Case CASES[] = {
     {"train", TRAIN, "a.conll", TINY "dev=none vectors=vectors log=log lm-weight=1"},
     {"train on from a model", TRAIN, "b.jsonl", "epochs=1 init=model dev=a.conll"},
+    {"train, tag and follow matrices", MATRICES, "signals",
+     TINY "threads=1 feature-embedding=2 causal=on dev=none"},
     {"load and save", SAVE, "model", ""},
     {"info", INFO, NULL, ""},
     {"info as JSON", INFO, NULL, "json=on"},
@@ -117,12 +119,50 @@ static Status load_and_save(const char *path) {
     return status;
 }
 
+static Status tag_matrices(const tagline_model *trained, const tagline_options *options) {
+    Signal signal;
+    Slice record = slice_of("{\"features\": [[1, 2, 3]]}");
+    tagline_input inputs[] = {{.numbers = signal_fill(&signal, 0)},
+                              {.text = {record.data, record.size}, .format = "jsonl"}};
+    tagline_session *session;
+    tagline_live *live = NULL;
+    TRY(tagline_session_new(trained, options, &session));
+    Status status = tagline_tag_many(session, inputs, COUNT_OF(inputs), &(const tagline_result *){0});
+    if (status == TAGLINE_OK)
+        status = tagline_live_new(trained, options, &live);
+    if (status == TAGLINE_OK)
+        status = tagline_live_step_json(live, record.data, &(tagline_live_tag){0});
+    tagline_live_free(live);
+    tagline_session_free(session);
+    return status;
+}
+
+/* The model is saved last, so that there is a file only if all went well. */
+static Status use_matrices(const Case *test) {
+    tagline_options *options = tagline_options_new();
+    tagline_model *trained = NULL;
+    Status status = options ? set_options(options, test->options) : TAGLINE_ERROR_MEMORY;
+    if (status == TAGLINE_OK)
+        status = signals_add(options, test->path, 2, false);
+    if (status == TAGLINE_OK)
+        status = tagline_train(&test->path, 1, options, &trained);
+    if (status == TAGLINE_OK)
+        status = tag_matrices(trained, options);
+    if (status == TAGLINE_OK)
+        status = tagline_model_save(trained, "out");
+    tagline_model_free(trained);
+    tagline_options_free(options);
+    return status;
+}
+
 static Status call_with(const Case *test, tagline_options *options) {
     TRY(set_options(options, "threads=1 output=out"));
     TRY(set_options(options, test->options));
     switch (test->call) {
     case TRAIN:
         return tagline_train(&test->path, 1, options, NULL);
+    case MATRICES:
+        return use_matrices(test);
     case SAVE:
         return load_and_save(test->path);
     case INFO:
