@@ -41,15 +41,27 @@ static bool hear(const tagline_event *event, void *context) {
     return !call->type;
 }
 
-static bool fill_options(tagline_options *options, PyObject *dict, bool is_data) {
+static bool set_option(tagline_options *options, const char *name, PyObject *value) {
+    char *string;
+    return PyBytes_AsStringAndSize(value, &string, NULL) == 0 &&
+           call_succeeded(NULL, tagline_options_set(options, name, string));
+}
+
+static bool add_data(tagline_options *options, const char *name, PyObject *data) {
+    if (PyIter_Check(data))
+        return add_sequences(options, name, data);
+    char *bytes;
+    Py_ssize_t size;
+    return PyBytes_AsStringAndSize(data, &bytes, &size) == 0 &&
+           call_succeeded(NULL, tagline_options_add_bytes(options, name, bytes, (size_t)size));
+}
+
+static bool fill_options(tagline_options *options, PyObject *dict,
+                         bool (*take)(tagline_options *, const char *, PyObject *)) {
     PyObject *key, *value;
-    for (Py_ssize_t at = 0, size; dict && PyDict_Next(dict, &at, &key, &value);) {
-        char *name, *bytes;
-        if (PyBytes_AsStringAndSize(key, &name, NULL) < 0 ||
-            PyBytes_AsStringAndSize(value, &bytes, is_data ? &size : NULL) < 0)
-            return false;
-        if (!call_succeeded(NULL, is_data ? tagline_options_add_bytes(options, name, bytes, (size_t)size)
-                                          : tagline_options_set(options, name, bytes)))
+    for (Py_ssize_t at = 0; dict && PyDict_Next(dict, &at, &key, &value);) {
+        char *name;
+        if (PyBytes_AsStringAndSize(key, &name, NULL) < 0 || !take(options, name, value))
             return false;
     }
     return true;
@@ -62,7 +74,7 @@ tagline_options *call_options(Call *call, PyObject *values, PyObject *data) {
         return NULL;
     }
     tagline_options_listen(options, hear, call);
-    if (fill_options(options, values, false) && fill_options(options, data, true))
+    if (fill_options(options, values, set_option) && fill_options(options, data, add_data))
         return options;
     tagline_options_free(options);
     return NULL;

@@ -18,19 +18,6 @@ static PyObject *wrap_model(Call *call, tagline_status status, tagline_model *mo
     return capsule;
 }
 
-/* The strings of a tuple of bytes, in an array for PyMem_Free(). */
-static const char **borrow_paths(PyObject *tuple) {
-    const char **paths = PyMem_Calloc((size_t)PyTuple_Size(tuple) + 1, sizeof *paths);
-    if (!paths)
-        PyErr_NoMemory();
-    for (Py_ssize_t i = 0; paths && i < PyTuple_Size(tuple); i++)
-        if (PyBytes_AsStringAndSize(PyTuple_GetItem(tuple, i), (char **)&paths[i], NULL) < 0) {
-            PyMem_Free(paths);
-            paths = NULL;
-        }
-    return paths;
-}
-
 static PyObject *train(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *tuple, *values, *data, *capsule = NULL;
     Call call = {0};
@@ -38,7 +25,7 @@ static PyObject *train(PyObject *Py_UNUSED(module), PyObject *arguments) {
                           &data, &call.callback))
         return NULL;
     size_t count = (size_t)PyTuple_Size(tuple);
-    const char **paths = borrow_paths(tuple);
+    const char **paths = borrow_c_strings(tuple);
     tagline_options *options = paths ? call_options(&call, values, data) : NULL;
     if (options) {
         tagline_model *model;
@@ -116,6 +103,15 @@ static PyObject *write_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
     return finish_writing(status);
 }
 
+static PyObject *traits(PyObject *Py_UNUSED(module), PyObject *capsule) {
+    const tagline_model *model;
+    if (!model_from_capsule(capsule, &model))
+        return NULL;
+    tagline_traits has = tagline_model_traits(model);
+    return Py_BuildValue("niiiii", (Py_ssize_t)has.number_count, has.takes_words, has.takes_symbols,
+                         has.knows_names, has.gives_spans, has.gives_segments);
+}
+
 static PyObject *label_row(const tagline_label_score *score) {
     return Py_BuildValue("s(dddnnn)", score->label, score->precision, score->recall, score->f1,
                          (Py_ssize_t)score->gold, (Py_ssize_t)score->found, (Py_ssize_t)score->correct);
@@ -161,6 +157,7 @@ PyMethodDef MODEL_FUNCTIONS[] = {
     {"save", save, METH_VARARGS, NULL},
     {"write_model", write_model, METH_VARARGS, NULL},
     {"write_info", write_info, METH_VARARGS, NULL},
+    {"traits", traits, METH_O, NULL},
     {"evaluate", evaluate, METH_VARARGS, NULL},
     {0},
 };

@@ -32,6 +32,7 @@ static bool fill(PyObject *module) {
            add_error(module, "tagline.ModelError", "Not a model, or a damaged one.", &model_error) &&
            PyModule_AddFunctions(module, MODEL_FUNCTIONS) == 0 &&
            PyModule_AddFunctions(module, TAGGING_FUNCTIONS) == 0 &&
+           PyModule_AddFunctions(module, LIVE_FUNCTIONS) == 0 &&
            PyModule_AddStringConstant(module, "VERSION", tagline_version()) == 0 &&
            PyModule_AddIntConstant(module, "TRAIN", TAGLINE_TRAIN) == 0 &&
            PyModule_AddIntConstant(module, "EVAL", TAGLINE_EVAL) == 0;

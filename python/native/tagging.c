@@ -64,32 +64,53 @@ static bool borrow_string(PyObject *object, tagline_string *string) {
     return string->data != NULL;
 }
 
+/* An input is running text, a tuple of tokens, or a _features.Steps. */
+enum { STEPS_MATRIX, STEPS_TOKENS, STEPS_FORMAT, STEPS_CONTENT, STEPS_SIZE };
+
+static bool is_steps(PyObject *text) {
+    return PyTuple_Check(text) && !PyTuple_CheckExact(text) && PyTuple_Size(text) == STEPS_SIZE;
+}
+
+/* NULL, with no exception, if it has none. */
+static PyObject *tokens_of(PyObject *text) {
+    PyObject *tokens = is_steps(text) ? PyTuple_GetItem(text, STEPS_TOKENS) : text;
+    return PyTuple_CheckExact(tokens) ? tokens : NULL;
+}
+
 static size_t count_tokens(PyObject *texts) {
     size_t count = 0;
     for (Py_ssize_t i = 0; i < PyTuple_Size(texts); i++) {
-        PyObject *text = PyTuple_GetItem(texts, i);
-        count += PyTuple_CheckExact(text) ? (size_t)PyTuple_Size(text) : 0;
+        PyObject *tokens = tokens_of(PyTuple_GetItem(texts, i));
+        count += tokens ? (size_t)PyTuple_Size(tokens) : 0;
     }
     return count;
 }
 
-static bool borrow_inputs(PyObject *texts, tagline_input *inputs, tagline_string *tokens) {
+static bool borrow_steps(PyObject *steps, tagline_input *input) {
+    PyObject *tokens;
+    Py_ssize_t size = 0;
+    bool is_read = PyArg_ParseTuple(steps, "O&Ozy#", matrix_from_tuple, &input->numbers, &tokens,
+                                    &input->format, &input->text.data, &size);
+    input->text.size = (size_t)size;
+    return is_read;
+}
+
+static bool borrow_inputs(PyObject *texts, tagline_input *inputs, tagline_string *strings) {
     for (Py_ssize_t i = 0; i < PyTuple_Size(texts); i++) {
-        PyObject *text = PyTuple_GetItem(texts, i);
-        if (!PyTuple_CheckExact(text)) {
-            if (!borrow_string(text, &inputs[i].text))
-                return false;
-            continue;
-        }
-        inputs[i] = (tagline_input){.tokens = tokens, .token_count = (size_t)PyTuple_Size(text)};
-        for (Py_ssize_t t = 0; t < PyTuple_Size(text); t++)
-            if (!borrow_string(PyTuple_GetItem(text, t), tokens++))
+        PyObject *text = PyTuple_GetItem(texts, i), *tokens = tokens_of(text);
+        if (is_steps(text) ? !borrow_steps(text, &inputs[i])
+                           : !tokens && !borrow_string(text, &inputs[i].text))
+            return false;
+        inputs[i].tokens = tokens ? strings : NULL;
+        inputs[i].token_count = tokens ? (size_t)PyTuple_Size(tokens) : 0;
+        for (size_t t = 0; t < inputs[i].token_count; t++)
+            if (!borrow_string(PyTuple_GetItem(tokens, (Py_ssize_t)t), strings++))
                 return false;
     }
     return true;
 }
 
-/* A packed result is the number of its tokens, an Item for each, and an Item for each span. */
+/* A packed result is the number of its tokens, an Item for each, and an Item for each span or segment. */
 
 typedef struct {
     uint32_t start, end, label;
@@ -108,12 +129,13 @@ static char *pack_items(char *to, const tagline_span *spans, size_t count) {
 
 static PyObject *pack(const tagline_result *result) {
     uint32_t tokens = (uint32_t)result->token_count;
-    size_t size = sizeof tokens + (tokens + result->span_count) * sizeof(Item);
+    size_t size = sizeof tokens + (tokens + result->span_count + result->segment_count) * sizeof(Item);
     PyObject *packed = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
     if (packed) {
         char *start = memcpy(PyBytes_AsString(packed), &tokens, sizeof tokens);
-        pack_items(pack_items(start + sizeof tokens, result->tokens, tokens), result->spans,
-                   result->span_count);
+        char *to = pack_items(start + sizeof tokens, result->tokens, tokens);
+        pack_items(pack_items(to, result->spans, result->span_count), result->segments,
+                   result->segment_count);
     }
     return packed;
 }
@@ -125,6 +147,8 @@ static PyObject *tag_and_pack(Session *session, const tagline_input *inputs, Py_
     PyObject *list = call_succeeded(&session->call, status) ? PyList_New(count) : NULL;
     for (Py_ssize_t i = 0; list && i < count; i++) {
         PyObject *packed = pack(&results[i]);
+        if (inputs[i].format) /* only the library knows its words */
+            packed = Py_BuildValue("s#N", results[i].text.data, (Py_ssize_t)results[i].text.size, packed);
         if (!packed || PyList_SetItem(list, i, packed) < 0)
             Py_CLEAR(list);
     }

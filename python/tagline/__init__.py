@@ -8,10 +8,11 @@ import importlib
 from types import ModuleType
 
 from . import _native
+from ._live import Live, LiveTag
 from ._model import LabelScore, Model, Scores, load, train
 from ._native import DataError, ModelError, Span
 from ._progress import DataWarning, Epoch
-from ._result import Result
+from ._result import Result, Segment
 
 __version__ = _native.VERSION
 __all__ = [
@@ -19,10 +20,13 @@ __all__ = [
     "DataWarning",
     "Epoch",
     "LabelScore",
+    "Live",
+    "LiveTag",
     "Model",
     "ModelError",
     "Result",
     "Scores",
+    "Segment",
     "Span",
     "load",
     "train",

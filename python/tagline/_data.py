@@ -1,15 +1,24 @@
-"""Labelled data for the library. Rows become JSON Lines or CSV in memory, so one set of readers serves."""
+"""Labelled data for the library.
+
+Matrices stay numbers. Other rows become JSON Lines or CSV in memory, so one set of readers serves.
+"""
 
 import json
 import math
 import os
 import re
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import chain, islice
 from typing import Any
+
+from ._arrays import Matrix, is_frame, matrix_of
+from ._native import DataError
 
 FilePath = str | bytes | os.PathLike[str]
 Data = FilePath | Iterable[Any]
+# The numbers, the tokens, the tags, and whether it continues the document of the one before.
+Labelled = tuple[Matrix, tuple[bytes, ...] | None, tuple[bytes, ...], bool]
+InMemory = dict[bytes, bytes | Iterator[Labelled]]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -19,33 +28,73 @@ def without_surrogates(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def is_frame(data: object) -> bool:
-    return "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame)
+def encode(text: str) -> bytes:
+    return without_surrogates(text).encode()
+
+
+def _listed(value: Any) -> Any:
+    if is_frame(value):
+        return value.to_dict("records")
+    if isinstance(value, Set):
+        return sorted(value, key=str)  # the same in every process
+    return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, tuple) else value
 
 
 def _plain(value: Any) -> Any:
     """Turns NumPy's arrays and numbers into JSON's, and what JSON lacks into null."""
-    value = value.tolist() if hasattr(value, "tolist") else value
+    value = _listed(value)
     if isinstance(value, str | int):
         return value
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list):
         return [_plain(item) for item in value]
     return value if isinstance(value, float) and math.isfinite(value) else None
 
 
+def json_line(record: Mapping[str, Any]) -> str:
+    try:  # much the faster way
+        return json.dumps(record, ensure_ascii=False, allow_nan=False, default=_plain) + "\n"
+    except (TypeError, ValueError):
+        return json.dumps(_plain(record), ensure_ascii=False) + "\n"
+
+
+def _with_index(frame: Any) -> Any:
+    return frame.reset_index() if any(frame.index.names) and frame.index.name not in frame.columns else frame
+
+
+def csv_of(frame: Any) -> str:
+    return str(_with_index(frame).to_csv(index=False))
+
+
+def tokens_in(record: Mapping[str, Any]) -> Any:
+    return record.get("tokens", record.get("words"))
+
+
+def _holds_features(steps: Any) -> bool:
+    if getattr(steps, "ndim", 0) > 1:
+        return True
+    first = next(iter(steps), None) if isinstance(steps, Iterable) else None
+    return isinstance(_listed(first), Iterable | float) and not isinstance(first, str | bytes)
+
+
 def _record(row: Any, place: str) -> dict[str, Any]:
-    match row := _plain(row):
-        case dict():
-            return row
-        case [list() as tokens, list() as tags]:
-            return {"tokens": tokens, "tags": tags}
-        case [str() as text, list() as spans]:
-            return {"text": text, "spans": spans}
-        case [str() as text, dict() as answers]:  # as spaCy's examples are written
+    match list(row) if isinstance(row, tuple) else _listed(row):
+        case Mapping() as record:
+            return dict(record)
+        case [str() as text, Mapping() as answers]:  # as spaCy's examples are written
             return {"text": text, **answers}
-    raise TypeError(f"{place}: a row must be (tokens, tags), (text, spans) or a dict, not {row!r:.80}")
+        case [str() as text, Iterable() as spans] if not isinstance(spans, str):
+            return {"text": text, "spans": spans}
+        case [steps, Iterable() as tags] if not isinstance(tags, str | Mapping):
+            is_buffer = not isinstance(steps, Iterable)
+            return {"features" if is_buffer or _holds_features(steps) else "tokens": steps, "tags": tags}
+        case [Iterable() as tokens, features, Iterable() as tags] if _holds_features(features):
+            return {"tokens": tokens, "features": features, "tags": tags}
+    raise TypeError(
+        f"{place}: a row must be (tokens, tags), (features, tags), (tokens, features, tags), (text, spans) "
+        f"or a dict, not {row!r:.80}"
+    )
 
 
 def _class_names(data: object) -> dict[str, dict[int, str]]:
@@ -55,44 +104,103 @@ def _class_names(data: object) -> dict[str, dict[int, str]]:
     return {key: dict(enumerate(item.names)) for key, item in classes.items() if hasattr(item, "names")}
 
 
-def _json_lines(rows: Iterable[Any], name: str, classes: Mapping[str, Mapping[int, str]]) -> str:
-    lines = []
+def _records(
+    rows: Iterable[Any], name: str, classes: Mapping[str, Mapping[int, str]]
+) -> Iterator[dict[str, Any]]:
     for number, row in enumerate(rows, 1):
         record = _record(row, f"{name}:{number}")
         for key, names in classes.items():
-            record[key] = [names.get(tag) for tag in record[key] or ()]
-        lines.append(json.dumps(record, ensure_ascii=False) + "\n")
-    return "".join(lines)
+            record[key] = [names.get(tag) for tag in _listed(record[key]) or ()]
+        yield record
 
 
-def _serialise(data: Any, name: str) -> tuple[str, str]:
+def _matrix_in(record: Mapping[str, Any], place: str) -> Matrix | None:
+    """A DataFrame whose columns have names is no matrix: it keeps them, as dictionaries do."""
+    features: Any = record.get("features")
+    is_named = is_frame(features) and any(isinstance(name, str) for name in features.columns)
+    return None if is_named or "tags" not in record else matrix_of(features, place)
+
+
+def _tag_bytes(tag: Any, place: str, row: int) -> bytes:
+    tag = _listed(tag)
+    if isinstance(tag, str):
+        return encode(tag)
+    if isinstance(tag, int) or (isinstance(tag, float) and tag.is_integer()):
+        return b"%d" % tag
+    raise DataError(f"{place}: the tag of row {row} is {tag!r:.40}; give it a str or a whole number")
+
+
+def _sequences(records: Iterable[dict[str, Any]], name: str) -> Iterator[Labelled]:
+    document = None
+    for number, record in enumerate(records, 1):
+        place = f"{name}:{number}"
+        matrix, tags = _matrix_in(record, place), _listed(record.get("tags"))
+        if matrix is None and tags != []:
+            raise DataError(f"{place}: this is not a matrix with tags, as those before it are; make it one")
+        matrix, words = matrix or Matrix(b"", 0, 0), tokens_in(record)
+        tokens = None if words is None else tuple(map(encode, words))
+        tags = tuple(_tag_bytes(tag, place, row) for row, tag in enumerate(tags, 1))
+        for part, items in ("tags", tags), ("tokens", tokens):
+            if items is not None and len(items) != matrix.rows:
+                raise DataError(
+                    f"{place}: there are {matrix.rows} rows and {len(items)} {part}; give each row one"
+                )
+        previous, document = document, _listed(record.get("document"))
+        yield matrix, tokens, tags, document is not None and document == previous
+
+
+def _content(records: Iterator[dict[str, Any]], name: str) -> bytes | Iterator[Labelled]:
+    """The first record that has steps tells whether they are matrices."""
+    first = []
+    for record in records:
+        first.append(record)
+        if _listed(record.get("tags")) != []:
+            break
+    if first and _matrix_in(first[-1], f"{name}:{len(first)}"):
+        return _sequences(chain(first, records), name)
+    return encode("".join(map(json_line, chain(first, records))))
+
+
+def _serialise(data: Any, name: str) -> tuple[str, bytes | Iterator[Labelled]]:
     """The name and the content of a file."""
     if not is_frame(data):
-        return name, _json_lines(data, name, _class_names(data))
-    table = data.reset_index() if any(data.index.names) and data.index.name not in data.columns else data
-    if any(isinstance(_plain(cell), list) for cell in table.head(100).to_numpy().flat):
-        return name, _json_lines(table.to_dict("records"), name, {})
-    return f"{name}.csv", table.to_csv(index=False)
+        return name, _content(_records(data, name, _class_names(data)), name)
+    if any(
+        isinstance(_listed(cell), list)
+        for cell in data.head(100).select_dtypes(exclude="number").to_numpy().flat
+    ):
+        return name, _content(iter(_with_index(data).to_dict("records")), name)
+    return f"{name}.csv", encode(csv_of(data))
 
 
-def paths_of(data: Data, name: str, in_memory: dict[bytes, bytes]) -> tuple[bytes, ...]:
+def _is_path(data: object) -> bool:
+    return isinstance(data, str | bytes | os.PathLike)
+
+
+def paths_of(data: Any, name: str, in_memory: InMemory) -> tuple[bytes, ...]:
     """The files that hold `data`. If it is in memory, its file is added to `in_memory`."""
-    if isinstance(data, str | bytes | os.PathLike):
+    if _is_path(data):
         return (os.fsencode(data),)
     if isinstance(data, Mapping):
         raise TypeError(
             f"{name} must be a path or rows, not a {type(data).__name__}; choose one of its splits"
         )
+    if isinstance(data, tuple) and len(data) == 2 and getattr(data[0], "ndim", 0) == 2:
+        data = [data]  # one sequence
     if not is_frame(data) and not hasattr(data, "features"):
-        data = list(data)
-        if data and all(isinstance(item, str | bytes | os.PathLike) for item in data):
-            return tuple(map(os.fsencode, data))
+        rows = iter(data)
+        first = list(islice(rows, 1))
+        data = chain(first, rows)
+        if first and _is_path(first[0]):
+            data = list(data)
+            if all(map(_is_path, data)):
+                return tuple(map(os.fsencode, data))
     name, content = _serialise(data, f"<{name}>")
-    in_memory[name.encode()] = without_surrogates(content).encode()
+    in_memory[name.encode()] = content
     return (name.encode(),)
 
 
-def path_of(data: Data, name: str, in_memory: dict[bytes, bytes]) -> bytes:
+def path_of(data: Data, name: str, in_memory: InMemory) -> bytes:
     first, *others = paths_of(data, name, in_memory)
     if others:
         raise ValueError(f"{name} must be one file, not {1 + len(others)}")

@@ -5,19 +5,17 @@ import io
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import repeat
 from typing import Any, NamedTuple
 
-from . import _data, _native, _options
+from . import _data, _inputs, _native, _options
+from ._arrays import is_frame
 from ._data import Data, FilePath
+from ._inputs import Prepared, Taggable, Traits
+from ._live import Live
 from ._progress import Epoch, Listener
 from ._result import Result
 
-Text = str | Iterable[str]
-_Input = str | tuple[str, ...]
-
-# Batches start small, so that the first results come soon, and then double. Sizes are in characters.
-_FIRST_BATCH = 4 << 10
+# In characters.
 _BATCH_PER_THREAD = 128 << 10
 _LARGEST_BATCH = 2 << 20
 _MOST_POOLS = 4
@@ -55,37 +53,67 @@ class Model:
 
     def __init__(self, handle: "_native.ModelHandle") -> None:
         self._handle = handle
-        self._has_spans = self.info()["scheme"] != "plain"
+        self._traits = Traits(*_native.traits(handle))
         self._labels = _native.labels(_native.new_session(handle, {}))
         # Idle sessions, by their options. A call takes one out, so there is no lock for fork() to copy.
         self._pools: dict[tuple[tuple[bytes, bytes], ...], list[_native.SessionHandle]] = {}
 
-    def tag(self, text: Text, **options: object) -> Result:
-        """Tags a str of running text, or a list of str as one sentence. Options:"""
-        source, joined = _prepare(text)
-        [packed] = self._tag((source,), _options.encode(options, _options.TAGGING) if options else {})
-        return Result(joined, packed, self._labels, self._has_spans)
+    def tag(self, text: Taggable, **options: object) -> Result:
+        """Tags a str of running text, or one sequence: a list of str, a matrix of [steps, features], a
+        list of dictionaries of features, (tokens, features) or a DataFrame. Options:"""
+        encoded = _options.encode(options, _options.TAGGING) if options else {}
+        return self._tag([_inputs.prepare(text, self._traits)], encoded)[0]
 
-    def tag_many(self, texts: Iterable[Text], **options: object) -> Iterator[Result]:
+    def tag_many(self, texts: Iterable[Taggable], **options: object) -> Iterator[Result]:
         """As tag() on each text, in order, but lazily, in batches and on threads."""
-        if isinstance(texts, str | bytes | Mapping) or _data.is_frame(texts):
+        if isinstance(texts, str | bytes | Mapping) or is_frame(texts):
             raise TypeError(f"tag_many takes texts, such as a list or a column, not a {type(texts).__name__}")
         encoded = _options.encode(options, _options.TAGGING)
-        self._tag((), encoded)  # so that a bad value is refused here, and not at the first result
+        self._tag([], encoded)  # so that a bad value is refused here, and not at the first result
         threads = int(float(encoded.get(b"threads") or os.cpu_count() or 1))
-        return self._tag_batches(
-            _batches(iter(texts), min(threads * _BATCH_PER_THREAD, _LARGEST_BATCH)), encoded
-        )
+        largest = min(threads * _BATCH_PER_THREAD, _LARGEST_BATCH)
+        return self._tag_batches(_inputs.batches(iter(texts), self._traits, largest), encoded)
+
+    def live(self, *, precision: str | None = None, recall_bias: float | None = None) -> Live:
+        """Tags one step at a time. The model must have been trained with causal=True."""
+        options = _options.encode({"precision": precision, "recall_bias": recall_bias}, _options.TAGGING)
+        return Live(_native.new_live(self._handle, options), self._labels, self._traits)
 
     def _tag_batches(
-        self, batches: Iterable[list[tuple[_Input, str]]], options: dict[bytes, bytes]
+        self, batches: Iterable[list[Prepared]], options: dict[bytes, bytes]
     ) -> Iterator[Result]:
+        passed = 0
         for batch in filter(None, batches):
-            sources, joined = zip(*batch, strict=True)
-            packed = self._tag(sources, options)
-            yield from map(Result, joined, packed, repeat(self._labels), repeat(self._has_spans))
+            try:
+                results: Iterable[Result] = self._tag(batch, options)
+            except _native.DataError:
+                results = self._tag_up_to_error(batch, passed, options)
+            yield from results
+            passed += len(batch)
 
-    def _tag(self, sources: tuple[_Input, ...], options: dict[bytes, bytes]) -> list[bytes]:
+    def _tag_up_to_error(
+        self, batch: list[Prepared], passed: int, options: dict[bytes, bytes]
+    ) -> Iterator[Result]:
+        """The texts before a bad one still get their results, and the message numbers it among them all."""
+        for number, text in enumerate(batch, passed + 1):
+            try:
+                [result] = self._tag([text], options)
+            except _native.DataError as error:
+                raise _native.DataError(str(error).replace("<input 1>", f"<input {number}>", 1)) from None
+            yield result
+
+    def _tag(self, texts: list[Prepared], options: dict[bytes, bytes]) -> list[Result]:
+        answers = self._pack(tuple([source for source, _ in texts]), options)
+        return [
+            Result(text, answer, self._labels, self._traits)
+            if isinstance(answer, bytes)
+            else Result(*answer, self._labels, self._traits)
+            for (_, text), answer in zip(texts, answers, strict=True)
+        ]
+
+    def _pack(
+        self, sources: tuple[_inputs.Source, ...], options: dict[bytes, bytes]
+    ) -> list[bytes | tuple[str, bytes]]:
         key = tuple(options.items())
         if key not in self._pools and len(self._pools) >= _MOST_POOLS:
             self._pools.clear()
@@ -97,14 +125,14 @@ class Model:
         try:
             return _native.tag(session, sources)
         except UnicodeEncodeError:
-            return _native.tag(session, tuple(map(_encodable, sources)))
+            return _native.tag(session, tuple(map(_inputs.encodable, sources)))
         finally:
             pool.append(session)
 
     def evaluate(self, data: Data, **options: object) -> Scores:
         """Tags labelled data, in any form that train() takes, and scores the result. Options:"""
         encoded = _options.encode(options, _options.SCORING)
-        in_memory: dict[bytes, bytes] = {}
+        in_memory: _data.InMemory = {}
         path = _data.path_of(data, "data", in_memory)
         tokens, accuracy, rows, segments = _native.evaluate(
             self._handle, path, encoded, in_memory, Listener(False)
@@ -143,39 +171,7 @@ class Model:
     def __repr__(self) -> str:
         labels = self.labels
         shown = ", ".join(labels[:10] + ["..."] * (len(labels) > 10))
-        return f"<tagline.Model of {'spans' if self._has_spans else 'plain tags'}: {shown}>"
-
-
-def _prepare(text: Text) -> tuple[_Input, str]:
-    """What the library takes, and the text that its offsets will index."""
-    if isinstance(text, str):
-        return text, text
-    if isinstance(text, bytes | Mapping) or not isinstance(text, Iterable):
-        raise TypeError(f"a text must be a str or a list of str, not {type(text).__name__}")
-    tokens = tuple(text)
-    return tokens, " ".join(tokens)
-
-
-def _encodable(source: _Input) -> _Input:
-    if isinstance(source, str):
-        return _data.without_surrogates(source)
-    return tuple(map(_data.without_surrogates, source))
-
-
-def _batches(texts: Iterator[Text], largest: int) -> Iterator[list[tuple[_Input, str]]]:
-    batch: list[tuple[_Input, str]] = []
-    size, limit = 0, _FIRST_BATCH
-    try:
-        for text in texts:
-            batch.append(_prepare(text))
-            size += len(batch[-1][1]) + 16  # even an empty text takes room
-            if size >= limit:
-                yield batch
-                batch, size, limit = [], 0, min(2 * limit, largest)
-    except Exception:
-        yield batch  # the texts before a bad one still get their results
-        raise
-    yield batch
+        return f"<tagline.Model of {'spans' if self.info()['scheme'] != 'plain' else 'plain tags'}: {shown}>"
 
 
 def load(path: FilePath) -> Model:
@@ -193,11 +189,12 @@ def train(
     """Trains a model, and keeps the epoch that scores best on `dev`.
 
     `data` is a path, a list of paths, a pandas DataFrame, a Hugging Face Dataset, or any rows of
-    (tokens, tags), (text, spans) or dicts. `progress` prints a line for each epoch, or is called with it.
-    Options:
+    (tokens, tags), (features, tags), (tokens, features, tags), (text, spans) or dicts. Features are a matrix
+    of [steps, features], or a dictionary for each step. `progress` prints a line for each epoch, or is called
+    with it. Options:
     """
     encoded = _options.encode(options, _options.TRAINING)
-    in_memory: dict[bytes, bytes] = {}
+    in_memory: _data.InMemory = {}
     paths = _data.paths_of(data, "data", in_memory)
     if dev is not None:
         encoded[b"dev"] = _data.path_of(dev, "dev", in_memory)

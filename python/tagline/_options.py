@@ -22,7 +22,7 @@ def _keyword(name: str) -> str:
 
 
 _TABLE = [Option(*row) for row in _native.option_table()]
-_PRINTING = {"output", "json", "html", "latex"}
+_PRINTING = {"output", "json", "latex"}
 _SESSION = {"threads", "batch", "precision", "recall-bias", "min-confidence"}
 
 TRAINING = {_keyword(option.name): option for option in _TABLE if option.commands & _native.TRAIN}

@@ -2,15 +2,26 @@
 
 import html
 import zlib
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from . import _native
 from ._data import without_surrogates
+from ._inputs import Traits
 from ._native import Span
 
 Item = TypeVar("Item")
 
 _FIELDS: tuple[str, ...] = Span.__match_args__
+
+
+class Segment(NamedTuple):
+    """Steps start .. end, without the last. Its confidence is the mean of theirs."""
+
+    start: int
+    end: int
+    label: str
+    confidence: float
 
 
 class _Unpacked(Generic[Item]):
@@ -32,35 +43,49 @@ class _Unpacked(Generic[Item]):
 
 
 class Result:
-    """A tagged text. Offsets are its indices: `text[span.start:span.end] == span.text`.
+    """A tagged text or sequence. Offsets are its indices: `text[span.start:span.end] == span.text`.
 
-    text         the input, or its tokens joined by spaces
-    spans        the entities or chunks; none from a model of plain tags
-    tokens, tags, confidences    one for each token
+    text         the input, or its tokens joined by spaces; empty without words
+    spans        the entities or chunks; none from a model of plain tags or without words
+    segments     the runs of one tag, from a model of numbers; the spans in steps, from one without words
+    tokens, tags, confidences    one for each token or step
     token_spans  the same as a Span for each token, which adds its offsets
     """
 
-    spans = _Unpacked[Span](False)
+    _stretches = _Unpacked[Span](False)
     token_spans = _Unpacked[Span](True)
     tokens = _Unpacked[str](True, "text")
     tags = _Unpacked[str](True, "label")
     confidences = _Unpacked[float](True, "confidence")
 
-    def __init__(self, text: str, packed: bytes, labels: tuple[str, ...], has_spans: bool) -> None:
+    def __init__(self, text: str, packed: bytes, labels: tuple[str, ...], traits: Traits) -> None:
         self.text = text
         self._packed = packed
         self._labels = labels
-        self._has_spans = has_spans
+        self._traits = traits
+
+    @property
+    def spans(self) -> list[Span]:
+        return self._stretches if self._traits.gives_spans else []
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        runs = self._stretches if self._traits.gives_segments else []
+        return [Segment(run.start, run.end, run.label, run.confidence) for run in runs]
 
     @property
     def _findings(self) -> list[Span]:
-        return self.spans if self._has_spans else self.token_spans
+        return self.spans if self._traits.gives_spans else self.token_spans
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that the command writes as JSON."""
-        spans = {"spans": [dict(zip(_FIELDS, span, strict=True)) for span in self.spans]}
-        tokens = {"tokens": self.tokens, "tags": self.tags, "confidences": self.confidences}
-        return {"text": self.text, **tokens, **(spans if self._has_spans else {})}
+        keys: dict[str, Any] = {"text": self.text, "tokens": self.tokens} if self._traits.takes_words else {}
+        keys |= {"tags": self.tags, "confidences": self.confidences}
+        if self._traits.gives_spans:
+            keys["spans"] = [dict(zip(_FIELDS, span, strict=True)) for span in self.spans]
+        if self._traits.gives_segments:
+            keys["segments"] = [segment._asdict() for segment in self.segments]
+        return keys
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Result):
@@ -68,16 +93,24 @@ class Result:
         return (self.text, self.token_spans, self.spans) == (other.text, other.token_spans, other.spans)
 
     def __repr__(self) -> str:
-        shown = [f"{span.text!r}/{span.label}" for span in self._findings[:20]]
-        more = ["..."] * (len(self._findings) > len(shown))
-        return " ".join([f"<tagline.Result of {len(self.tags)} tokens", *shown, *more]) + ">"
+        if self._traits.gives_segments:
+            unit, shown = "steps", [f"{run.start}:{run.end}/{run.label}" for run in self.segments[:21]]
+        else:
+            unit, shown = "tokens", [f"{span.text!r}/{span.label}" for span in self._findings[:21]]
+        more = ["..."] * (len(shown) > 20)
+        return " ".join([f"<tagline.Result of {len(self.tags)} {unit}", *shown[:20], *more]) + ">"
 
     def _repr_html_(self) -> str:
-        pieces, passed = [], 0
-        for span in self._findings:
-            pieces += [_escape(self.text[passed : span.start]), _highlight(span)]
-            passed = span.end
-        body = "".join(pieces) + _escape(self.text[passed:])
+        if self._traits.gives_segments:
+            runs = [(f"{run.start}:{run.end}", run.label, run.confidence) for run in self.segments]
+            body = " ".join(_highlight(*run) for run in runs)
+        else:
+            pieces, passed = [], 0
+            for span in self._findings:
+                pieces.append(_escape(self.text[passed : span.start]))
+                pieces.append(_highlight(span.text, span.label, span.confidence))
+                passed = span.end
+            body = "".join(pieces) + _escape(self.text[passed:])
         # The classes keep MathJax from reading "$5 and $6" as a formula.
         classes = "tex2jax_ignore mathjax_ignore"
         return f'<div class="{classes}" dir="auto" style="white-space:pre-wrap;line-height:2.2">{body}</div>'
@@ -87,8 +120,8 @@ def _escape(text: str) -> str:
     return html.escape(without_surrogates(text))
 
 
-def _highlight(span: Span) -> str:
-    hue = zlib.crc32(span.label.encode()) % 360
+def _highlight(text: str, label: str, confidence: float) -> str:
+    hue = zlib.crc32(label.encode()) % 360
     style = f"background:hsl({hue},80%,85%);color:#000;padding:.25em .35em;border-radius:.35em"
-    label = f'<b style="font-size:.7em;margin-inline-start:.5em">{_escape(span.label)}</b>'
-    return f'<mark title="{span.confidence:.1%}" style="{style}">{_escape(span.text)}{label}</mark>'
+    name = f'<b style="font-size:.7em;margin-inline-start:.5em">{_escape(label)}</b>'
+    return f'<mark title="{confidence:.1%}" style="{style}">{_escape(text)}{name}</mark>'

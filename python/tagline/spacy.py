@@ -41,7 +41,7 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            (self._add_entities if self.model._has_spans else self._set_tags)(batch)
+            (self._add_entities if self.model._traits.gives_spans else self._set_tags)(batch)
             yield from batch
 
     def _add_entities(self, docs: list[Doc]) -> None:
