@@ -130,7 +130,8 @@ json_t *settings_to_json(const Settings *settings) {
 Status settings_from_json(const json_t *object, Settings *settings) {
     for (size_t i = 0; i < SETTING_COUNT; i++) {
         const char *text = json_string_value(json_object_get(object, SETTING_FIELDS[i].about.name));
-        TRY(field_parse(&SETTING_FIELDS[i], text ? text : "0", settings));
+        const char *zero = SETTING_FIELDS[i].kind == FIELD_SWITCH ? "off" : "0";
+        TRY(field_parse(&SETTING_FIELDS[i], text ? text : zero, settings));
     }
     return TAGLINE_OK;
 }
