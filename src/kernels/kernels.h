@@ -86,6 +86,8 @@ typedef struct {
 
     /* Gates. Each forward leaves its activations in `gates`; each backward turns them into gradients. */
     void (*lstm_cell)(Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell, Matrix hidden);
+    /* After a product in bytes: it is no closer than they are, and leaves nothing for a backward. */
+    void (*lstm_cell_rough)(Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell, Matrix hidden);
     void (*lstm_cell_backward)(Matrix gates, Matrix cell_before, Matrix d_hidden, Matrix d_cell);
     void (*highway)(Matrix gates, Matrix x, Matrix y);
     void (*highway_backward)(Matrix gates, Matrix x, Matrix d);

@@ -76,6 +76,7 @@ static void strip_forward(const Strand *strand, Range ranks) {
     const Kernels *kernels = strand->solo.kernels;
     const LstmTape *tape = strand->tape;
     const LstmDirectionTape *own = strand->own;
+    bool is_rough = own->recurrent.panels.bytes != NULL;
     for (int step = 0; step < tape->packing.lengths[ranks.start]; step++) {
         int row = tape->packing.offsets[step] + ranks.start,
             count = packing_running(&tape->packing, step, ranks);
@@ -98,7 +99,8 @@ static void strip_forward(const Strand *strand, Range ranks) {
             kernels->copy(hidden, matrix_rows(own->hidden_before, row, count));
             kernels->copy(cell, matrix_rows(own->cell_before, row, count));
         }
-        kernels->lstm_cell(strand->projections, own->input_rows + row, gates, cell, hidden);
+        (is_rough ? kernels->lstm_cell_rough : kernels->lstm_cell)(strand->projections, own->input_rows + row,
+                                                                   gates, cell, hidden);
         kernels->scatter(hidden, own->output_rows + row, strand->y);
     }
 }

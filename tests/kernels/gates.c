@@ -61,6 +61,38 @@ static void lstm_steps(int units) {
     }
 }
 
+/* Its tanh is good to 2.9e-3, and a sigmoid to half that. A cell here is below 3. */
+static void rough_lstm_steps(int units) {
+    static const int32_t INPUT_ROWS[ROWS] = {1, 0, 1};
+    Matrix inputs = random_matrix(2, GATES * units, 1), recurrent = random_gates(GATES * units);
+    Matrix before = random_matrix(ROWS, units, 2), hidden = blank_matrix(ROWS, units);
+    Matrix cell = copy_of(before), exact_cell = copy_of(before), exact_hidden = blank_matrix(ROWS, units);
+    kernels->lstm_cell_rough(inputs, INPUT_ROWS, copy_of(recurrent), cell, hidden);
+    kernels->lstm_cell(inputs, INPUT_ROWS, recurrent, exact_cell, exact_hidden);
+    FOR_ELEMENTS (r, u, cell) {
+        NEAR(AT(cell, r, u), AT(exact_cell, r, u), 7.3e-3);
+        NEAR(AT(hidden, r, u), AT(exact_hidden, r, u), 1.2e-2);
+    }
+}
+
+/* With no input, a cell of 1 becomes the forget gate. */
+static void rough_gates_are_close_and_bounded(void) {
+    enum { POINTS = 4001 };
+    begin_case("from -20 to 20");
+    Matrix inputs = random_matrix(1, GATES * POINTS, 0), cell = blank_matrix(1, POINTS);
+    for (int u = 0; u < POINTS; u++) {
+        AT(inputs, 0, FORGET * POINTS + u) = (float)u / 100 - 20;
+        AT(cell, 0, u) = 1;
+    }
+    kernels->lstm_cell_rough(inputs, &(int32_t){0}, random_matrix(1, GATES * POINTS, 0), cell,
+                             blank_matrix(1, POINTS));
+    for (int u = 0; u < POINTS; u++) {
+        NEAR(AT(cell, 0, u), logistic(AT(inputs, 0, FORGET * POINTS + u)), 1.45e-3);
+        HOLDS(AT(cell, 0, u) >= 0 && AT(cell, 0, u) <= 1);
+    }
+    HOLDS(AT(cell, 0, 0) < 1e-5 && AT(cell, 0, POINTS - 1) > 1 - 1e-5);
+}
+
 /* A forget gate above 1 would let a cell grow without end. */
 static void gates_are_close_and_bounded(void) {
     enum { POINTS = 4001 };
@@ -213,7 +245,13 @@ static void nan_spreads(void) {
     HOLDS(isnan(loss));
 }
 
-const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),      TEST(gates_are_close_and_bounded),
-                           WIDTH_TEST(highway_layers),  WIDTH_TEST(document_context),
-                           WIDTH_TEST(cross_entropies), WIDTH_TEST(squared_errors),
-                           TEST(nan_spreads),           {0}};
+const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),
+                           TEST(gates_are_close_and_bounded),
+                           WIDTH_TEST(rough_lstm_steps),
+                           TEST(rough_gates_are_close_and_bounded),
+                           WIDTH_TEST(highway_layers),
+                           WIDTH_TEST(document_context),
+                           WIDTH_TEST(cross_entropies),
+                           WIDTH_TEST(squared_errors),
+                           TEST(nan_spreads),
+                           {0}};

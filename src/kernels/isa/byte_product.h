@@ -15,6 +15,11 @@ enum {
     RUN_TOTAL = 258 - RUN / 4, /* less what rounding may add */
     ZERO_BYTE = 64,
     BLOCK_BYTES = 16 << 10, /* of a, which stay in the first-level cache */
+#ifdef ISA_DOT
+    BYTE_TILE_ROWS = TILE_ROWS,
+#else
+    BYTE_TILE_ROWS = TILE_ROWS / 2, /* so that the 16-bit sums and their totals all stay in registers */
+#endif
 };
 
 /* The scales of the `n` columns of b from `column`. */
@@ -56,9 +61,9 @@ static void pack_bytes(Matrix b, Panels panels) {
 }
 
 typedef struct {
-    uint8_t *bytes; /* [depth / RUN, rows, RUN]; past a's columns they meet zero weights */
+    uint8_t *bytes; /* [depth / RUN, rows, RUN]; past the columns they meet zero weights */
     float *scales;
-    int rows, depth;
+    int rows, columns, depth;
 } ByteRows;
 
 static void quantise(Matrix a, ByteRows out) {
@@ -89,55 +94,77 @@ static void quantise(Matrix a, ByteRows out) {
     }
 }
 
-INLINE void byte_tile(int rows, int row, int columns, ByteRows a, Panels b, Matrix start, Matrix c) {
-    Ints totals[TILE_ROWS][TILE_VECTORS];
+typedef Ints TileSums[TILE_ROWS][TILE_VECTORS];
+
+/* Adds the products of four bytes of the depth. */
+INLINE void add_quads(int rows, const uint8_t *left, const int8_t *right, TileSums sums) {
+    Ints weights[TILE_VECTORS];
+    UNROLLED for (int v = 0; v < TILE_VECTORS; v++) weights[v] = (Ints)load(right + 4 * v * LANES);
+    UNROLLED for (int r = 0; r < rows; r++) {
+        Ints quad = splat_bytes(left + r * RUN);
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
+            in_register(dots_add(sums[r][v], quad, weights[v]));
+    }
+}
+
+/* Adds the products of `depth` bytes, at most a RUN. */
+INLINE void byte_run(int rows, int depth, const uint8_t *left, const int8_t *right, TileSums totals) {
+#ifdef ISA_DOT
+    Ints(*sums)[TILE_VECTORS] = totals;
+#else
+    TileSums sums = {0};
+#endif
+    if (depth == RUN) {
+        UNROLLED for (int k = 0; k < RUN; k += 4) add_quads(rows, left + k, right + k * PANEL, sums);
+    } else {
+        for (int k = 0; k < depth; k += 4)
+            add_quads(rows, left + k, right + k * PANEL, sums);
+    }
+#ifndef ISA_DOT
+    UNROLLED for (int r = 0; r < rows; r++) {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] += dots_widen(sums[r][v]);
+    }
+#endif
+}
+
+/* c = start + a b, for the first `rows` rows of each. */
+INLINE void byte_tile(int rows, ByteRows a, Panels b, Matrix start, Matrix c) {
+    TileSums totals;
     UNROLLED for (int r = 0; r < rows; r++) {
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] = (Ints)load(b.offsets + v * LANES);
     }
-    const uint8_t *left = a.bytes + row * RUN;
-    const int8_t *right = b.bytes;
-    for (int run = 0; run < a.depth; run += RUN, left += a.rows * RUN) {
-#ifdef ISA_DOT
-        Ints(*sums)[TILE_VECTORS] = totals;
-#else
-        Ints sums[TILE_ROWS][TILE_VECTORS] = {0};
-#endif
-        UNROLLED for (int k = 0; k < RUN; k += 4, right += 4 * PANEL) {
-            UNROLLED for (int r = 0; r < rows; r++) {
-                Ints quad = splat_bytes(left + r * RUN + k);
-                UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
-                    in_register(dots_add(sums[r][v], quad, (Ints)load(right + 4 * v * LANES)));
-            }
-        }
-#ifndef ISA_DOT
-        UNROLLED for (int r = 0; r < rows; r++) {
-            UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] += dots_widen(sums[r][v]);
-        }
-#endif
-    }
+    int rest = a.columns;
+    for (; rest >= RUN; rest -= RUN, a.bytes += a.rows * RUN, b.bytes += RUN * PANEL)
+        byte_run(rows, RUN, a.bytes, b.bytes, totals);
+    if (rest)
+        byte_run(rows, rest, a.bytes, b.bytes, totals);
     UNROLLED for (int r = 0; r < rows; r++) {
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
-            int at = v * LANES, n = lanes_within(columns, v);
+            int at = v * LANES, n = lanes_within(c.columns, v);
             Vec sum = __builtin_convertvector(totals[r][v], Vec);
-            Vec scale = load(b.scales + at) * a.scales[row + r];
-            store_n(matrix_row(c, row + r) + at,
-                    mul_add(sum, scale, load_n(matrix_row(start, row + r) + at, n)), n);
+            Vec scale = load(b.scales + at) * a.scales[r];
+            store_n(matrix_row(c, r) + at, mul_add(sum, scale, load_n(matrix_row(start, r) + at, n)), n);
         }
     }
 }
 
-/* `columns` is c's. For a whole panel it is a constant, which drops the tests for edges. */
-INLINE void byte_tiles(int columns, ByteRows a, Panels b, Matrix start, Matrix c) {
-    for (int row = 0, rows; row < c.rows; row += rows) {
-        rows = even_piece(c.rows - row, TILE_ROWS);
-        WITH_CONSTANT_ROWS(rows, byte_tile, row, columns, a, b, start, c);
+/* One panel. If it is whole, c.columns is a constant, which drops the tests for edges. */
+INLINE void byte_tiles(ByteRows a, Panels b, Matrix start, Matrix c) {
+    for (; c.rows >= BYTE_TILE_ROWS; c.rows -= BYTE_TILE_ROWS) {
+        byte_tile(BYTE_TILE_ROWS, a, b, start, c);
+        a.bytes += BYTE_TILE_ROWS * RUN;
+        a.scales += BYTE_TILE_ROWS;
+        start.data = matrix_row(start, BYTE_TILE_ROWS);
+        c.data = matrix_row(c, BYTE_TILE_ROWS);
     }
+    if (c.rows > 0 && c.rows < BYTE_TILE_ROWS)
+        WITH_CONSTANT_ROWS(c.rows, byte_tile, a, b, start, c);
 }
 
 static void multiply_bytes(Matrix a, Panels b, Matrix c, Product how) {
     _Alignas(64) uint8_t bytes[MOST_BYTE_DEPTH];
     float scales[BLOCK_ROWS];
-    ByteRows left = {bytes, scales, .depth = round_up(a.columns, RUN)};
+    ByteRows left = {bytes, scales, .columns = a.columns, .depth = round_up(a.columns, RUN)};
     for (int first = 0, count; first < c.rows; first += count) {
         left.rows = count = even_piece(c.rows - first, MIN(BLOCK_ROWS, MAX(1, BLOCK_BYTES / left.depth)));
         quantise(matrix_rows(a, first, count), left);
@@ -147,9 +174,9 @@ static void multiply_bytes(Matrix a, Panels b, Matrix c, Product how) {
             Panels panel = {NULL, b.bytes + (ptrdiff_t)column * left.depth, b.scales + column,
                             b.offsets + column};
             if (block.columns == PANEL)
-                byte_tiles(PANEL, left, panel, start_of(block, how, column), block);
+                byte_tiles(left, panel, start_of(block, how, column), matrix_columns(block, 0, PANEL));
             else
-                byte_tiles(block.columns, left, panel, start_of(block, how, column), block);
+                byte_tiles(left, panel, start_of(block, how, column), block);
         }
     }
 }

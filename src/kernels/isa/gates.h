@@ -5,25 +5,33 @@
 
 #include "kernels/isa/rows.h"
 
-/* z = [sigmoid, sigmoid, tanh, sigmoid](z + x), and c = f c + i g, for `n` units. */
-INLINE void open_gates(const float *x, float *z, float *c, ptrdiff_t units, int n) {
+INLINE void squash_cells(bool roughly, Vec *x, const Squash *kinds, int count) {
+    if (roughly)
+        squash_roughly(x, kinds, count);
+    else
+        squash(x, kinds, count);
+}
+
+/* z = [sigmoid, sigmoid, tanh, sigmoid](z + x), and c = f c + i g, for `n` units. Roughly, only o is kept. */
+INLINE void open_gates(bool roughly, const float *x, float *z, float *c, ptrdiff_t units, int n) {
     Vec gate[4];
     UNROLLED for (int i = 0; i < 4; i++) gate[i] = load_n(z + i * units, n) + load_n(x + i * units, n);
-    squash(gate, (const Squash[]){SIGMOID, SIGMOID, TANH, SIGMOID}, 4);
-    UNROLLED for (int i = 0; i < 4; i++) store_n(z + i * units, gate[i], n);
+    squash_cells(roughly, gate, (const Squash[]){SIGMOID, SIGMOID, TANH, SIGMOID}, 4);
+    UNROLLED for (int i = roughly ? 3 : 0; i < 4; i++) store_n(z + i * units, gate[i], n);
     store_n(c, mul_add(gate[1], load_n(c, n), gate[0] * gate[2]), n);
 }
 
 /* h = o tanh(c), for `count` vectors of `n` units. */
-INLINE void show_cells(const float *o, const float *c, float *h, int count, int n) {
+INLINE void show_cells(bool roughly, const float *o, const float *c, float *h, int count, int n) {
     Vec cells[4];
     UNROLLED for (int i = 0; i < count; i++) cells[i] = load_n(c + i * LANES, n);
-    squash(cells, (const Squash[]){TANH, TANH, TANH, TANH}, count);
+    squash_cells(roughly, cells, (const Squash[]){TANH, TANH, TANH, TANH}, count);
     UNROLLED for (int i = 0; i < count; i++) store_n(h + i * LANES, load_n(o + i * LANES, n) * cells[i], n);
 }
 
 /* One step, from the recurrent product in `gates` and the projections inputs[rows]. */
-static void lstm_cell(Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell, Matrix hidden) {
+INLINE void step_cells(bool roughly, Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell,
+                       Matrix hidden) {
     int units = cell.columns, at;
     for (int r = 0; r < gates.rows; r++) {
         const float *x = matrix_row(inputs, rows[r]),
@@ -32,15 +40,23 @@ static void lstm_cell(Matrix inputs, const int32_t *rows, Matrix gates, Matrix c
         for (at = 0; at + LANES <= units; at += LANES) {
             for (int line = 0; line < 4 * LANES; line += LINE_FLOATS)
                 __builtin_prefetch(next + 4 * at + line);
-            open_gates(x + at, z + at, c + at, units, LANES);
+            open_gates(roughly, x + at, z + at, c + at, units, LANES);
         }
         if (at < units)
-            open_gates(x + at, z + at, c + at, units, units - at);
+            open_gates(roughly, x + at, z + at, c + at, units, units - at);
         for (at = 0; at + 4 * LANES <= units; at += 4 * LANES)
-            show_cells(z + 3 * units + at, c + at, h + at, 4, LANES);
+            show_cells(roughly, z + 3 * units + at, c + at, h + at, 4, LANES);
         for (; at < units; at += LANES)
-            show_cells(z + 3 * units + at, c + at, h + at, 1, units - at);
+            show_cells(roughly, z + 3 * units + at, c + at, h + at, 1, units - at);
     }
+}
+
+static void lstm_cell(Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell, Matrix hidden) {
+    step_cells(false, inputs, rows, gates, cell, hidden);
+}
+
+static void lstm_cell_rough(Matrix inputs, const int32_t *rows, Matrix gates, Matrix cell, Matrix hidden) {
+    step_cells(true, inputs, rows, gates, cell, hidden);
 }
 
 /* d_cell comes in as the gradient of this step's cell, and leaves as that of the step before. */

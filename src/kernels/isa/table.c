@@ -41,6 +41,7 @@ const Kernels TABLE_OF(ISA) = {
     .standardise = standardise,
     .dropout = dropout,
     .lstm_cell = lstm_cell,
+    .lstm_cell_rough = lstm_cell_rough,
     .lstm_cell_backward = lstm_cell_backward,
     .highway = highway,
     .highway_backward = highway_backward,

@@ -234,6 +234,18 @@ INLINE void squash(Vec *x, const Squash *kinds, int count) {
         kinds[i] == SIGMOID ? mul_add(x[i], splat(0.5f), splat(0.5f)) : x[i];
 }
 
+/* tanh(x) = x (K + M / (x^2 + D)), which is good to 2.9e-3: finer than a byte's step, in half the work.
+ * It ends within 1e-5 of 1, so a gate can still shut, and a cell can remember. */
+INLINE void squash_roughly(Vec *x, const Squash *kinds, int count) {
+    static const float K = 0.1264f, M = 2.418048f, D = 2.8f, END = 3.3f;
+    UNROLLED for (int i = 0; i < count; i++) {
+        float wider = kinds[i] == SIGMOID ? 2 : 1;
+        x[i] = smaller(splat(wider * END), larger(splat(-wider * END), x[i]));
+        Vec slope = K / (wider * wider) + M / mul_add(x[i], x[i], splat(wider * wider * D));
+        x[i] = kinds[i] == SIGMOID ? mul_add(x[i], slope, splat(0.5f)) : x[i] * slope;
+    }
+}
+
 INLINE Vec sigmoid(Vec x) {
     squash(&x, (const Squash[]){SIGMOID}, 1);
     return x;
