@@ -5,11 +5,14 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+static size_t first_place(const StringTable *table, Slice string) {
+    return XXH3_64bits(string.data, string.size) & (BUFFER_COUNT(&table->slots, uint32_t) - 1);
+}
+
 /* The slot that holds the string, or the empty one where it belongs. */
 static uint32_t *slot_of(const StringTable *table, Slice string) {
     uint32_t *slots = BUFFER_ITEMS(&table->slots, uint32_t);
-    size_t mask = BUFFER_COUNT(&table->slots, uint32_t) - 1;
-    size_t at = XXH3_64bits(string.data, string.size) & mask;
+    size_t mask = BUFFER_COUNT(&table->slots, uint32_t) - 1, at = first_place(table, string);
     while (slots[at] && !slice_equal(string_table_at(table, (int32_t)slots[at] - 1), string))
         at = (at + 1) & mask;
     return &slots[at];
@@ -17,6 +20,23 @@ static uint32_t *slot_of(const StringTable *table, Slice string) {
 
 int32_t string_table_find(const StringTable *table, Slice string) {
     return table->slots.size ? (int32_t)*slot_of(table, string) - 1 : NOT_FOUND;
+}
+
+void string_table_warm(const StringTable *table, const Slice *first, size_t stride, size_t count) {
+    enum { AT_ONCE = 64 };
+    const uint32_t *slots = BUFFER_ITEMS(&table->slots, uint32_t),
+                   *ends = BUFFER_ITEMS(&table->ends, uint32_t);
+    for (size_t done = 0; table->ends.size && done < count; done += AT_ONCE) {
+        size_t places[AT_ONCE], some = MIN(AT_ONCE, count - done);
+        for (size_t i = 0; i < some; i++) {
+            places[i] = first_place(table, *(const Slice *)((const char *)first + (done + i) * stride));
+            __builtin_prefetch(&slots[places[i]]);
+        }
+        for (size_t i = 0; i < some; i++)
+            __builtin_prefetch(&ends[places[i] = MAX(slots[places[i]], 2) - 2]);
+        for (size_t i = 0; i < some; i++)
+            __builtin_prefetch(table->bytes.data + ends[places[i]]);
+    }
 }
 
 static Status double_slots(StringTable *table) {

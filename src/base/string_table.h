@@ -27,6 +27,10 @@ static inline Slice string_table_at(const StringTable *table, int32_t id) {
 /* The string's id, or NOT_FOUND. */
 int32_t string_table_find(const StringTable *table, Slice string);
 
+/* Fetches what finding `count` strings, `stride` bytes apart, will read. In a large table each search waits
+ * for memory three times, and this way they all wait together. */
+void string_table_warm(const StringTable *table, const Slice *first, size_t stride, size_t count);
+
 /* Finds the string, or gives it the next id. */
 Status string_table_add(StringTable *table, Slice string, int32_t *id);
 

@@ -112,6 +112,8 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
     TRY(arena_status(arena));
 
     for (int i = 0; i < count; i++) {
+        string_table_warm(&index->spellings, &excerpts[i].tokens->word, sizeof(Token),
+                          (size_t)excerpts[i].count);
         starts[i + 1] = starts[i] + excerpts[i].count;
         for (int t = 0; t < excerpts[i].count; t++)
             TRY(index_word(index, excerpts[i].tokens[t].word, &ids[starts[i] + t]));

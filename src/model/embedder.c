@@ -53,6 +53,8 @@ static Lookup plan_words(Planner *planner, const Settings *settings, const Vocab
     int32_t *trained = ARENA_ARRAY(planner->arena, int32_t, (size_t)batch->word_count);
     int32_t *fixed = ARENA_ARRAY(planner->arena, int32_t, (size_t)batch->word_count);
     Dropout whole = dropout_plan(planner, settings->word_dropout);
+    string_table_warm(&vocabulary->vectors.words, &batch->words->folded, sizeof(Word),
+                      (size_t)batch->word_count);
     for (int i = 0; !planner->arena->failed && i < batch->word_count; i++) {
         Word word = batch->words[i];
         bool is_dropped = random_uniform(whole.key, (uint64_t)i) < whole.rate;
