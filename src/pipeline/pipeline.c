@@ -10,7 +10,8 @@
 #include "pipeline/sequencer.h"
 #include "pipeline/worker.h"
 
-enum { CHUNK_WEIGHT = 4500 };
+/* A slow network takes small chunks, or the other threads would idle for long while one tags the last. */
+enum { CHUNK_WEIGHT = 4500, SLOW_CHUNK_WEIGHT = 1000 };
 
 static const double PROGRESS_SECONDS = 0.2;
 
@@ -70,7 +71,8 @@ static Status report_progress(Pipeline *pipeline) {
 static Status gather_documents(Pipeline *pipeline, Worker *worker) {
     Feed *feed = &pipeline->feed;
     TRY(feed_open(feed, &pipeline->has_ended));
-    while (feed->is_open && worker->weight < CHUNK_WEIGHT) {
+    bool is_slow = settings_read_sentences(&pipeline->job->model->network.settings);
+    while (feed->is_open && worker->weight < (is_slow ? SLOW_CHUNK_WEIGHT : CHUNK_WEIGHT)) {
         Document document;
         TRY(feed_next(feed, &worker->arena, &document));
         worker->weight += document_weight(&document, &pipeline->job->model->features);
