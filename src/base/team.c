@@ -15,8 +15,11 @@ enum { MOST_THREADS = 256 };
 
 /* Most waits are over in microseconds, sooner than a sleeping thread would wake. After that a thread yields,
  * and sleeps only late: a busy machine's scheduler tends to wake it on the core of the one that it waits for.
- */
-static const double SPIN_SECONDS = 20e-6, YIELD_SECONDS = 20e-3;
+ * But once a yield shows that another thread wants this core, spinning would only hold that one up, and each
+ * further yield could give a whole turn away. */
+static const double SPIN_SECONDS = 20e-6, YIELD_SECONDS = 20e-3, SHARED_YIELD_SECONDS = 100e-6;
+
+static _Thread_local bool shares_core;
 
 struct Barrier {
     atomic_int arrived, round, sleepers;
@@ -28,10 +31,13 @@ const Team SOLO = {.size = 1};
 
 static void await_round_after(Barrier *barrier, int round) {
     double started = clock_seconds(), waited = 0;
-    while (barrier->round == round && waited < YIELD_SECONDS) {
-        if (waited > SPIN_SECONDS)
-            sched_yield();
+    while (barrier->round == round && waited < SPIN_SECONDS && !shares_core)
         waited = clock_seconds() - started;
+    while (barrier->round == round && waited < (shares_core ? SHARED_YIELD_SECONDS : YIELD_SECONDS)) {
+        double before = waited;
+        sched_yield();
+        waited = clock_seconds() - started;
+        shares_core = waited - before > SPIN_SECONDS / 4;
     }
     if (barrier->round != round)
         return;
@@ -101,11 +107,18 @@ Range team_share(const Team *team, int count, int grain) {
     return (Range){MIN(start * grain, count), MIN(end * grain, count)};
 }
 
-/* cgroup v2 writes "QUOTA PERIOD" in microseconds, or "max PERIOD". */
+/* cgroup v2 writes "QUOTA PERIOD" in microseconds, or "max PERIOD". v1 has a file for each, and -1 for "max".
+ */
 static int cores_by_quota(void) {
     char line[64], *rest;
     path_read_line("/sys/fs/cgroup/cpu.max", line, sizeof line);
     double quota = strtod(line, &rest), period = strtod(rest, NULL);
+    if (!*line) {
+        path_read_line("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", line, sizeof line);
+        quota = strtod(line, NULL);
+        path_read_line("/sys/fs/cgroup/cpu/cpu.cfs_period_us", line, sizeof line);
+        period = strtod(line, NULL);
+    }
     return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), MOST_THREADS) : MOST_THREADS;
 }
 
