@@ -106,7 +106,7 @@ typedef struct {
     int number, count; /* epoch `number` of `count`, from 1 */
     double loss;       /* the tagging loss per sentence */
     double perplexity; /* of the language models; NaN without them */
-    double dev_score;  /* F1 for spans, else accuracy, in percent; NaN without dev data */
+    double dev_score;  /* F1 for spans of words, else accuracy, in percent; NaN without dev data */
     double tokens_per_s;
     double seconds; /* with the dev pass */
     bool is_best;

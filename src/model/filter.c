@@ -25,15 +25,16 @@ void filter_restart(Filter *filter) {
     filter->previous = EDGE_TAG;
 }
 
-/* Whether a span ends here is not yet known, so an answer has the chances of both cases. */
+/* Whether a span ends here is not yet known, so an answer has the chances of both cases. A span whose start
+ * was noticed late starts now, with the chance of being inside it. */
 static int32_t choose_answer(const Filter *filter, const float *distribution, int count) {
     memset(filter->chances, 0, (size_t)count * sizeof *filter->chances);
     for (int32_t tag = 0; tag < count; tag++)
-        filter->chances[tagset_opened(filter->tags, tag)] += distribution[tag];
+        filter->chances[tagset_opened_after(filter->tags, filter->previous, tag)] += distribution[tag];
     int32_t best = OUTSIDE_TAG;
     float most = filter->chances[best] * filter->outside_factor;
     for (int32_t tag = 1; tag < count; tag++)
-        if (filter->chances[tag] > most && tagset_allows_opened(filter->tags, filter->previous, tag))
+        if (filter->chances[tag] > most)
             most = filter->chances[best = tag];
     return best;
 }

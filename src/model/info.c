@@ -66,7 +66,8 @@ void info_add_text(Buffer *out, const Model *model) {
     if (best && isfinite(best->dev_score)) {
         buffer_add_string(out, "dev score   ");
         print_fixed(out, best->dev_score, 2);
-        buffer_printf(out, " %s, at epoch %d of %zu\n", is_plain ? "accuracy" : "F1", best->number,
+        buffer_printf(out, " %s, at epoch %d of %zu\n",
+                      is_plain || model->features.lacks_words ? "accuracy" : "F1", best->number,
                       model->epoch_count);
     }
     buffer_printf(out, "size        %zu bytes, %zu trained weights\n", file_size(model),

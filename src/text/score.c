@@ -140,11 +140,30 @@ static Tally tally_tokens(const Sentence *sentence, const TagSet *tags) {
     return tally;
 }
 
-double score_headline(const Document *documents, size_t count, const TagSet *tags) {
-    bool is_plain = tags->scheme == SCHEME_PLAIN;
+/* For spans on a timeline, whose edges are hardly ever found to the very step. */
+static Tally tally_steps(const Sentence *sentence, const TagSet *tags) {
+    size_t count = sentence->token_count;
+    Tally tally = {.gold = count, .found = count};
+    Spans gold = {sentence->spans, sentence->span_count};
+    Span found = {0};
+    for (size_t t = 0; t < count; t++) {
+        if (t == found.end && !tagset_next_span(tags, sentence->paths->tags, count, &found))
+            found = (Span){.start = count, .end = count};
+        bool is_in_gold = spans_meet(&gold, &(Span){.start = t, .end = t + 1}) != MATCH_NOTHING;
+        tally.correct +=
+            t < found.start ? !is_in_gold : is_in_gold && slice_equal(gold.at->label, found.label);
+    }
+    return tally;
+}
+
+double score_headline(const Document *documents, size_t count, const TagSet *tags,
+                      const FeatureSet *features) {
+    Tally (*tally)(const Sentence *, const TagSet *) = tally_tokens;
+    if (tags->scheme != SCHEME_PLAIN)
+        tally = tagset_has_segments(tags, features) ? tally_steps : tally_spans;
     Tally all = {0};
     for (size_t d = 0; d < count; d++)
         for (size_t s = 0; s < documents[d].sentence_count; s++)
-            tally_add(&all, (is_plain ? tally_tokens : tally_spans)(&documents[d].sentences[s], tags));
-    return is_plain ? tally_recall(all) : tally_f1(all);
+            tally_add(&all, tally(&documents[d].sentences[s], tags));
+    return tally == tally_spans ? tally_f1(all) : tally_recall(all);
 }

@@ -84,6 +84,7 @@ LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena
 
 void scores_free(Scores *scores);
 
-/* The one figure that training follows, in percent: F1 for spans, else accuracy.
+/* The one figure that training follows, in percent: F1 for spans of words, else accuracy.
  * The documents are resolved and tagged. */
-double score_headline(const Document *documents, size_t count, const TagSet *tags);
+double score_headline(const Document *documents, size_t count, const TagSet *tags,
+                      const FeatureSet *features);

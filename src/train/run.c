@@ -20,7 +20,8 @@ static Status score_dev(Run *run, double *score) {
     Status status = run_tag_dev(run, dev->size.documents, false, "scoring dev");
     use_weights(run, run->optimiser.states[STATE_WEIGHTS]);
     if (status == TAGLINE_OK)
-        *score = score_headline(dev->documents, dev->size.documents, &run->model->tags);
+        *score =
+            score_headline(dev->documents, dev->size.documents, &run->model->tags, &run->model->features);
     return status;
 }
 

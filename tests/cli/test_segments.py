@@ -227,6 +227,20 @@ def test_eval_and_score_measure_what_tag_gives(tagline, arm, tmp_path):
     assert json.loads(tagline("score", *options, *kind, stdin=written).stdout) == scores
 
 
+def test_a_causal_model_finds_a_span_whose_start_it_missed(tagline, tmp_path):
+    """Only the fourth step of each grasp shows it, so no step ever looks like the first."""
+    rng = random.Random(2)
+    pauses = [["0,O"] * rng.randint(5, 25) for _ in range(60)]
+    steps = [step for pause in pauses for step in pause + ["0,grasp"] * 3 + ["1,grasp"] * 7]
+    (tmp_path / "late.csv").write_text("\n".join(["x,label", *steps]), encoding="utf-8")
+    settings = ["--epochs", 20, "--word-hidden", 16, "--feature-embedding", 8, "--threads", 1, "--causal"]
+    tagline("train", "late.csv", "--dev", "late.csv", "-o", "m", "--features", "x", "--log", "log", *settings)
+    scores = json.loads(tagline("eval", "m", "late.csv", "--json").stdout)
+    assert scores["f1_at_50"] > 90
+    epochs = map(json.loads, (tmp_path / "log").read_text(encoding="utf-8").splitlines())
+    assert max(epoch["dev_score"] for epoch in epochs) == pytest.approx(scores["accuracy"], abs=0.01)
+
+
 def test_a_model_of_parts_of_speech_has_no_segments(tagline, tmp_path):
     (tmp_path / "pos.conll").write_text("big ADJ\nred ADJ\ndogs NOUN\n\n" * 4, encoding="utf-8")
     tagline("train", "pos.conll", "-o", "pos.tagline", "--dev", "none", "--epochs", 1, "--threads", 1)
