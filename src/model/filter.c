@@ -13,7 +13,8 @@ void filter_init(Filter *filter, const Kernels *kernels, const Model *model, flo
                        .step = lattice_new(arena, 1, 1, crf->tags),
                        .chances = ARENA_ARRAY(arena, float, (size_t)crf->tags),
                        .sharpness = model->sharpness,
-                       .outside_factor = expf(-recall_bias)};
+                       .outside_factor = expf(-recall_bias),
+                       .has_segments = tagset_has_segments(&model->tags, &model->features)};
     if (!arena->failed)
         crf_prepare(kernels, crf, filter->chain);
 }
@@ -25,16 +26,22 @@ void filter_restart(Filter *filter) {
     filter->previous = EDGE_TAG;
 }
 
-/* Whether a span ends here is not yet known, so an answer has the chances of both cases. A span whose start
- * was noticed late starts now, with the chance of being inside it. */
+/* A segment that is noticed late starts now. A span of words does not, since its edge would be wrong. */
+static int32_t answer_for(const Filter *filter, int32_t tag) {
+    int32_t opened = tagset_opened(filter->tags, tag);
+    bool is_late = filter->has_segments && !tagset_allows_opened(filter->tags, filter->previous, opened);
+    return is_late ? tagset_other_opened(opened) : opened;
+}
+
+/* Whether a span ends here is not yet known, so an answer has the chances of both cases. */
 static int32_t choose_answer(const Filter *filter, const float *distribution, int count) {
     memset(filter->chances, 0, (size_t)count * sizeof *filter->chances);
     for (int32_t tag = 0; tag < count; tag++)
-        filter->chances[tagset_opened_after(filter->tags, filter->previous, tag)] += distribution[tag];
+        filter->chances[answer_for(filter, tag)] += distribution[tag];
     int32_t best = OUTSIDE_TAG;
     float most = filter->chances[best] * filter->outside_factor;
     for (int32_t tag = 1; tag < count; tag++)
-        if (filter->chances[tag] > most)
+        if (filter->chances[tag] > most && tagset_allows_opened(filter->tags, filter->previous, tag))
             most = filter->chances[best = tag];
     return best;
 }

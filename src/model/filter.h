@@ -13,6 +13,7 @@ typedef struct {
     Lattice step;   /* of one step; the first row of `before` is the distribution so far */
     float *chances; /* [tags] of the answers */
     float sharpness, outside_factor;
+    bool has_segments;
     int32_t previous; /* the latest answer */
 } Filter;
 

@@ -47,10 +47,11 @@ static int32_t settled(const TagSet *tags, int32_t id, int32_t next) {
     return with_role(id, role_of(id) == ROLE_BEGIN ? ROLE_SINGLE : ROLE_END);
 }
 
-int32_t tagset_opened_after(const TagSet *tags, int32_t before, int32_t id) {
-    id = tagset_opened(tags, id);
-    if (tagset_allows(tags, settled(tags, before, id), id))
-        return id;
+bool tagset_allows_opened(const TagSet *tags, int32_t from, int32_t to) {
+    return tagset_allows(tags, settled(tags, from, to), to);
+}
+
+int32_t tagset_other_opened(int32_t id) {
     return with_role(id, role_of(id) == ROLE_BEGIN ? ROLE_INSIDE : ROLE_BEGIN);
 }
 

@@ -25,10 +25,10 @@ bool tagset_allows(const TagSet *tags, int32_t from, int32_t to);
 
 /* The tag as far as it is known before the next token: S as B, and E as I. */
 int32_t tagset_opened(const TagSet *tags, int32_t id);
+bool tagset_allows_opened(const TagSet *tags, int32_t from, int32_t to);
 
-/* The same, but if that may not follow the opened tag `before`, its label's other one: B for I, or I for B.
- */
-int32_t tagset_opened_after(const TagSet *tags, int32_t before, int32_t id);
+/* For an opened tag of a span, its label's other one: B for I, or I for B. */
+int32_t tagset_other_opened(int32_t id);
 
 /* Makes a path of opened tags well formed. */
 void tagset_close(const TagSet *tags, int32_t *ids, size_t count);

@@ -202,9 +202,7 @@ class TorchModel:
         if "forward_lm.weight" in self.weights:
             rows = [self.rows["targets"].get(fold(word), UNKNOWN) for word in words]
             reads_sentences = self.has_readers and self.settings["char-scope"] == "sentence"
-            logits = self.predict(
-                ["forward_lm", "backward_lm"], self.read_sentence(words) if reads_sentences else of_words
-            )
+            logits = self.predict(["forward_lm", "backward_lm"], self.read_sentence(words) if reads_sentences else of_words)
             for own, right in zip(logits, ([*rows[1:], EDGE], [EDGE, *rows[:-1]]), strict=False):
                 loss = loss + cross_entropy(own, torch.tensor(right), reduction="sum")
         if "next_numbers.weight" in self.weights:
@@ -246,14 +244,12 @@ class TorchModel:
         return torch.stack(alphas).softmax(1)
 
     def causal_tags(self, emissions):
-        """In IOB2, each the likeliest. An I- that may not follow the one before counts as its B-."""
+        """In IOB2, each the likeliest that may follow the one before."""
         names, tags = to_iob2(self.tags) if self.has_spans else self.tags, ["O"]
         for row in self.filtered(emissions).tolist():
-            chances = dict.fromkeys(names, 0)
-            for chance, name in zip(row, names, strict=True):
-                is_late = self.has_spans and name[0] == "I" and name[1:] != tags[-1][1:]
-                chances["B" + name[1:] if is_late else name] += chance
-            tags.append(max(chances, key=chances.get))
+            chances = {name: sum(p for p, n in zip(row, names, strict=True) if n == name) for name in names}
+            allowed = [n for n in chances if not (self.has_spans and n[0] == "I" and n[1:] != tags[-1][1:])]
+            tags.append(max(allowed, key=chances.get))
         return tags[1:]
 
     def best_tags(self, emissions):
