@@ -6,9 +6,7 @@ import random
 import pytest
 from reading import json_lines, records
 
-TINY = (
-    "--word-hidden 16 --feature-embedding 32 --dropout 0 --epochs 12 --rate 0.02 --threads 1 --quiet".split()
-)
+TINY = "--word-hidden 16 --feature-embedding 32 --dropout 0 --epochs 12 --rate 0.02 --threads 1 --quiet"
 NAMES = ["take", "x", "y", "kind", "phase"]
 
 
@@ -36,7 +34,7 @@ PHASES = [str(row["phase"]) for row in ROWS]
 
 def train(tagline, name, content, *options):
     (tagline.folder / name).write_text(content)
-    tagline("train", name, "-o", "m", *TINY, *options)
+    tagline("train", name, "-o", "m", *TINY.split(), *options)
     return tagline.folder / "m"
 
 

@@ -28,7 +28,7 @@ def column(tagline, cells, *options):
 
 
 def as_float(text):
-    return struct.pack("f", float(text))
+    return struct.unpack("f", struct.pack("f", float(text)))
 
 
 @pytest.mark.parametrize("features", ["2-4", "x-kind", "x, 3-kind", "X,Y,4", "2-4,3"])
@@ -64,15 +64,19 @@ def test_numbers_are_rounded_as_python_rounds_them(tagline):
     values = [rng.gauss(0, 1) * 10.0 ** rng.randint(-30, 30) for _ in range(300)]
     cells = [form % value for value in values for form in ("%r", "%.18e", "%.3f", "%G")]
     cells += ["+1", ".5", "5.", "007", "0e999", "1e-60", "0." + "0" * 30 + "123", "1" * 30]
-    read = [as_float(number + 0.0) for number in column(tagline, cells)]
-    assert read == [as_float(float(cell) + 0.0 or 0) for cell in cells]
+    cells += [f"{rng.gauss(0, 10.0 ** rng.randint(0, 5)):.{rng.randint(0, 19)}f}" for _ in range(1000)]
+    expected = [as_float(cell) for cell in cells]
+    assert [as_float(number) for number in column(tagline, cells)] == expected
+    # Further into a row, the digits are read eight at a time.
+    [[(row, _)]] = steps(tagline, "a.txt", ";".join(cells) + ";a\n", "--features", f"1-{len(cells)}")
+    assert [as_float(number) for number in row] == expected
 
 
 @pytest.mark.parametrize("line", [2, 3, 400])
-@pytest.mark.parametrize("cell", ["", "NaN", "-inf", "NA", "#DIV/0!", "1.5x", "abc", "1e39", "1.2.3", "0x10"])
+@pytest.mark.parametrize("cell", ["", "NaN", "-inf", "NA", "#DIV/0!", "1.5x", "abc", "1e39", "1.2.3", "0x10", "1.2:"])
 def test_a_bad_number_is_named_by_line_and_column(tagline, line, cell):
     rows = ["x,y,label"] + [f"{n}.{'5' * 200},{n},a" for n in range(400)]
-    rows[line - 1] = f"1,{cell},a"
+    rows[line - 1] = f"1.0000000,{cell},a"
     message = refusal(tagline, "a.csv", "\n".join(rows), "--features", "x,y")
     assert f"a.csv:{line}: " in message
     assert "column 2 (y)" in message
@@ -211,7 +215,7 @@ def test_lists_of_a_record_may_be_its_columns(tagline):
 @pytest.mark.parametrize(
     ("features", "more", "expected"),
     [
-        ([[1, 2], [3]], {}, "in step 2, there are 1 numbers where the others have 2"),
+        ([[1, 2], [3]], {}, "in step 2, the list's length is 1 where the others have 2"),
         ([[1], [2]], {}, "a step has 1 number where 2 are needed"),
         ([[1, 2], [3, None]], {}, "in step 2, feature '2' is missing"),
         ([[1, 2], [3, "NA"]], {}, "in step 2, feature '2' is no number"),

@@ -1,6 +1,6 @@
 #include "text/readers/cells.h"
 
-static inline void add_cell(Cells *cells, Slice cell) {
+static void add_cell(Cells *cells, Slice cell) {
     if (BUFFER_COUNT(&cells->slices, Slice) < MOST_COLUMNS)
         buffer_add(&cells->slices, &cell, sizeof cell);
 }
@@ -30,20 +30,27 @@ static uint64_t matches_in(uint64_t word, char byte) {
 
 /* Eight bytes at a time, since a row of features has hundreds of short cells. */
 static void split_at(Cells *cells, char separator, Slice line) {
-    size_t start = 0;
+    size_t most = MIN(line.size + 1, MOST_COLUMNS), count = 0, start = 0;
+    Slice *found = buffer_extend(&cells->slices, most * sizeof *found);
+    if (!found)
+        return;
     for (size_t at = 0; at < line.size; at += sizeof(uint64_t)) {
         uint64_t word = 0;
         if (line.size - at >= sizeof word)
             memcpy(&word, line.data + at, sizeof word);
         else
             memcpy(&word, line.data + at, line.size - at);
-        for (uint64_t found = matches_in(word, separator); found; found &= found - 1) {
-            size_t end = at + (size_t)__builtin_ctzll(found) / 8;
-            add_cell(cells, without_padding(slice_between(line, start, end)));
+        for (uint64_t ends = matches_in(word, separator); ends && count + 1 < most; ends &= ends - 1) {
+            size_t end = at + (size_t)__builtin_ctzll(ends) / 8;
+            found[count++] = slice_between(line, start, end);
             start = end + 1;
         }
     }
-    add_cell(cells, without_padding(slice_between(line, start, line.size)));
+    found[count++] = slice_between(line, start, line.size);
+    cells->slices.size = count * sizeof *found;
+    if (slice_has(line, ' ') || (separator != '\t' && slice_has(line, '\t')))
+        for (size_t i = 0; i < count; i++)
+            found[i] = without_padding(found[i]);
 }
 
 /* The bytes may still move, so a cell has only its size until the row ends. */

@@ -43,12 +43,17 @@ static Status read_numbers(FeatureColumns *features, const Reader *reader, const
     float *numbers = buffer_extend(&step->numbers, count * sizeof *numbers);
     if (!numbers)
         return fail_memory();
+    const Slice *all = BUFFER_ITEMS(&cells->slices, const Slice);
     for (size_t i = 0; i < count; i++) {
+        if (features->last_number < cells_count(cells))
+            i += figures_parse_plain(all, columns + i, count - i, all->data, features->mark, numbers + i);
+        if (i == count)
+            break;
         Slice cell = cells_at(cells, columns[i]);
         char mark;
         if (!figure_parse(cell, &numbers[i], &mark))
             return fail_number(features, reader, line, columns[i], cell);
-        if ((mark != 0) & (mark != features->mark))
+        if (mark && mark != features->mark)
             TRY(take_mark(features, reader, line, columns[i], cell, mark));
     }
     return TAGLINE_OK;

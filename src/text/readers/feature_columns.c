@@ -190,12 +190,14 @@ Status feature_columns_settle(FeatureColumns *features, const Reader *reader, co
         TRY(teach(features, reader, surveys));
     for (int32_t id = 0; id < (int32_t)BUFFER_COUNT(&features->choices, Choice); id++) {
         Choice choice = BUFFER_ITEMS(&features->choices, const Choice)[id];
-        if (set->naming == NAMED_BY_NOTHING || feature_set_column(set, id).role == COLUMN_NUMBER)
+        if (set->naming == NAMED_BY_NOTHING || feature_set_column(set, id).role == COLUMN_NUMBER) {
             BUFFER_PUSH(&features->numbers, int, choice.at);
-        else
+            features->last_number = MAX(features->last_number, choice.at);
+        } else {
             BUFFER_PUSH(
                 &features->symbols, SymbolColumn,
                 {.at = choice.at, .id = id, .is_watched = is_learning && surveys && !choice.is_symbol});
+        }
     }
     TRY(buffer_status(&features->numbers));
     return buffer_status(&features->symbols);

@@ -23,6 +23,7 @@ typedef struct {
     StringTable names; /* of all the file's columns: as in the header but distinct, or else their numbers */
     Buffer choices;    /* Choice[] */
     Buffer numbers;    /* int[number_count]: the column of each */
+    int last_number;   /* the greatest of those */
     Buffer symbols;    /* SymbolColumn[] */
     char mark;         /* the file's decimal mark, once that is known */
     bool prefers_comma;

@@ -7,10 +7,13 @@
 
 #define MINUS_SIGN "\xE2\x88\x92"
 
-enum { LARGEST_EXPONENT = 9999 };
+enum { LARGEST_EXPONENT = 9999, LONGEST_PLAIN = 19 /* bytes, without the sign */ };
 
 /* A further digit could overflow, and is far beyond a float's precision. */
 static const uint64_t FULL = UINT64_C(100000000000000000);
+
+static const double EXACT[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                               1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 static bool is_digit(char byte) {
     return (unsigned char)(byte - '0') < 10;
@@ -41,8 +44,6 @@ static bool add_exponent(const char *at, const char *end, int *exponent) {
 
 /* In doubles, whose rounding is half a billion times finer than the float's that follows. */
 static inline double times_ten_to(double number, int exponent) {
-    static const double EXACT[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
-                                   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     if (exponent <= 0 && exponent > -(int)COUNT_OF(EXACT))
         return number / EXACT[-exponent];
     return number == 0 ? 0 : number * pow(10, exponent);
@@ -73,6 +74,52 @@ bool figure_parse(Slice text, float *number, char *mark) {
         return false;
     *number = (float)(times_ten_to((double)(int64_t)digits, exponent) * (1 - 2 * is_negative));
     return isfinite(*number);
+}
+
+/* The value of the `count` digits before `end`, from 1 to 8, with no branch on their count: that varies from
+ * cell to cell, and guessing it wrongly would cost more than all else. A byte that is no digit marks
+ * `misfits`. */
+static inline uint64_t digits_before(const char *end, size_t count, uint64_t *misfits) {
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    uint64_t word;
+    memcpy(&word, end - sizeof word, sizeof word);
+    word = (word ^ '0' * ones) & UINT64_MAX << 8 * (sizeof word - count);
+    *misfits |= (word | (word + (0x80 - 10) * ones)) & 0x80 * ones;
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    return (word * 10000 + (word >> 32)) & UINT32_MAX;
+}
+
+static inline bool parse_plain(Slice text, const char *row, char mark, float *number) {
+    static const uint32_t TENS[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    if (text.size == 0)
+        return false;
+    bool is_negative = *text.data == '-';
+    const char *start = text.data + is_negative, *end = text.data + text.size, *at = start;
+    uint64_t digits = 0, misfits = 0;
+    for (; at < end && is_digit(*at); at++)
+        digits = 10 * digits + (uint64_t)(*at - '0');
+    size_t decimals = 0;
+    if (at == start || end - start > LONGEST_PLAIN - (at == end))
+        return false;
+    if (at < end) {
+        if (*at != mark || ++at == end || at - row < 8)
+            return false;
+        decimals = (size_t)(end - at);
+        for (; end - at > 8; at += 8)
+            digits = digits * TENS[8] + digits_before(at + 8, 8, &misfits);
+        digits = digits * TENS[end - at] + digits_before(end, (size_t)(end - at), &misfits);
+    }
+    *number = (float)((double)(int64_t)digits / EXACT[decimals] * (1 - 2 * is_negative));
+    return !misfits;
+}
+
+size_t figures_parse_plain(const Slice *cells, const int *columns, size_t count, const char *row, char mark,
+                           float *numbers) {
+    size_t done = 0;
+    while (done < count && parse_plain(cells[columns[done]], row, (char)(mark ? mark : '0'), &numbers[done]))
+        done++;
+    return done;
 }
 
 bool figure_is_ambiguous(Slice text) {

@@ -8,6 +8,11 @@
 /* Whether all of `text` is a decimal number that a float can hold. `mark` becomes its '.' or ',', or 0. */
 bool figure_parse(Slice text, float *number, char *mark);
 
+/* A short cut for the usual cells of a row, such as -12.345 where `mark` is '.'. It parses cells[columns[i]]
+ * into numbers[i] until one needs figure_parse(), and gives their count. All lie in memory from `row` on. */
+size_t figures_parse_plain(const Slice *cells, const int *columns, size_t count, const char *row, char mark,
+                           float *numbers);
+
 /* Whether the mark of a number could as well stand between thousands, as in 1,234. */
 bool figure_is_ambiguous(Slice text);
 

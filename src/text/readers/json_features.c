@@ -57,8 +57,9 @@ static Status read_vector(JsonRecord *record, const json_t *item) {
     size_t count = json_is_array(item) ? json_array_size(item) : !json_is_object(item);
     size_t needed = (size_t)set_of(record)->number_count;
     if (needed && count != needed && record->draft->steps.size)
-        return fail_step(record, "there are %zu numbers where the others have %zu; give every step as many",
-                         count, needed);
+        return fail_step(
+            record, "the list's length is %zu where the others have %zu numbers; give every step as many",
+            count, needed);
     TRY(reader_take_vectors(record->reader, record->line, count, record->words));
     float *numbers = zero_numbers(&record->step, count);
     for (size_t i = 0; numbers && i < count; i++) {
@@ -178,6 +179,9 @@ static Status read_keyed(JsonRecord *record, json_t *value, bool is_step) { /* N
     }
     if (json_is_object(value) || json_is_array(value) || json_is_false(value))
         return TAGLINE_OK;
+    if (json_is_null(value))
+        return fail_step(record, "feature '%.*s' is missing; give it a value, or leave out its key",
+                         SHOWN(buffer_slice(&record->key)));
     float weight = 1;
     if (json_is_string(value))
         extend_key(&record->key, size, is_step ? 0 : '=', json_slice(value));
