@@ -253,6 +253,12 @@ static Status resolve(Loader *loader) {
     return buffer_status(&corpus->problems.list);
 }
 
+static Status adopt_features(const ReadOptions *options, FeatureSet *set) {
+    TRY(feature_set_copy(options->known, set));
+    bool has_other_labels = options->label && !feature_set_is_empty(set);
+    return has_other_labels ? feature_set_keep_keys(set, KEYS_OF_LABELS, options->label) : TAGLINE_OK;
+}
+
 static Status load(Loader *loader, const char *const *paths, size_t count) {
     Corpus *corpus = loader->corpus;
     if (count == 0)
@@ -260,7 +266,7 @@ static Status load(Loader *loader, const char *const *paths, size_t count) {
     if (loader->job.options->label_names)
         TRY(label_names_read(loader->job.options->label_names, &corpus->arena, &loader->names));
     if (loader->options.known)
-        TRY(feature_set_copy(loader->options.known, &corpus->features));
+        TRY(adopt_features(&loader->options, &corpus->features));
     for (size_t i = 0; i < count; i++) {
         TRY(read_file(loader, paths[i]));
         /* The first file settles the features, but any JSON record may bring new keys. */
@@ -268,7 +274,7 @@ static Status load(Loader *loader, const char *const *paths, size_t count) {
             loader->options = read_options_following(loader->options, &corpus->features);
     }
     TRY(take_documents(loader, paths[0]));
-    if (!loader->options.known)
+    if (corpus->features.naming == NAMED_BY_KEY && !loader->options.known)
         TRY(keyed_features_settle(corpus));
     TRY(resolve(loader));
     report_problems(loader);

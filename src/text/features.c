@@ -34,15 +34,27 @@ Status feature_set_keep_keys(FeatureSet *set, Keys which, const char *value) {
     return buffer_status(&set->keys[which]);
 }
 
-Status feature_set_copy(const FeatureSet *set, FeatureSet *copy) {
+static Status copy_columns(const FeatureSet *set, int32_t count, FeatureSet *copy) {
     *copy = (FeatureSet){.lacks_words = set->lacks_words, .naming = set->naming, .width = set->width};
-    for (int32_t id = 0; id < feature_set_column_count(set); id++)
+    for (int32_t id = 0; id < count; id++)
         TRY(feature_set_add(copy, string_table_at(&set->names, id), feature_set_column(set, id).role));
     copy->number_count = set->number_count;
     copy->has_symbols = set->has_symbols;
     for (Keys which = 0; which < KEYS_COUNT; which++)
         TRY(feature_set_keep_keys(copy, which, feature_set_keys(set, which)));
     return TAGLINE_OK;
+}
+
+Status feature_set_copy(const FeatureSet *set, FeatureSet *copy) {
+    return copy_columns(set, feature_set_column_count(set), copy);
+}
+
+Status feature_set_keep_features(FeatureSet *set) {
+    FeatureSet old = *set;
+    Status status = copy_columns(
+        &old, feature_set_count_role(&old, COLUMN_NUMBER) + feature_set_count_role(&old, COLUMN_SYMBOL), set);
+    feature_set_free(&old);
+    return status;
 }
 
 /* " (x, y, z)", or of many, " (x0, x1, ..., x9)". */

@@ -73,6 +73,9 @@ static inline const char *feature_set_keys(const FeatureSet *set, Keys which) {
 /* The copy needs freeing whatever the status. */
 Status feature_set_copy(const FeatureSet *set, FeatureSet *copy);
 
+/* Forgets the columns of the words, the sequences and the tags. The features keep their ids. */
+Status feature_set_keep_features(FeatureSet *set);
+
 /* Appends, for example, "words, 3 numbers (x, y, z) and symbols (pos)". Names are as they were written. */
 void feature_set_describe(const FeatureSet *set, Buffer *out);
 

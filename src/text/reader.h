@@ -61,7 +61,8 @@ static inline bool option_is_none(const char *value) {
     return value && strcmp(value, "none") == 0;
 }
 
-/* For a file that goes with the one that taught `set`. It may have its named columns in another order. */
+/* For a file that goes with the one that taught `set`. It may have its named columns in another order.
+ * Options that already know their features stay as they are. */
 ReadOptions read_options_following(ReadOptions options, const FeatureSet *set);
 
 /* The CoNLL-U fields that hold the tags. */
@@ -76,7 +77,7 @@ typedef struct {
     bool needs_labels;        /* if not, tags are left empty, and a file of any other name is running text */
     Problems *problems;       /* takes what was repaired or left out; may be NULL */
     const Tokeniser *tokeniser; /* that will split the text; if given, it bounds the tokens of a record */
-    FeatureSet *learned;        /* is filled in, unless the options know the features; may be NULL */
+    FeatureSet *learned;        /* a corpus's: is filled in, or starts as a copy of the known; may be NULL */
     WaitHook before_waiting;    /* the moment to answer the documents read so far; may be zero */
 } ReadJob;
 

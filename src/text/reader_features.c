@@ -2,6 +2,8 @@
 #include "text/reader.h"
 
 ReadOptions read_options_following(ReadOptions options, const FeatureSet *set) {
+    if (options.known)
+        return options;
     if (set->naming == NAMED_BY_HEADER) {
         options.label_field = options.label ? options.label : options.label_field;
         options.features = options.word = options.label = NULL;

@@ -95,6 +95,15 @@ def test_eval_and_dev_and_init_need_none(tagline, model):
     assert info(tagline, again)["dev_score"] == 100
 
 
+def test_init_remembers_new_tags_and_reads_every_file_alike(tagline, model):
+    content = table([{**row, "side": "left"} for row in recording(300, takes=30)], ["side", *NAMES])
+    (tagline.folder / "b.csv").write_text(content)
+    after = train(tagline, "a.csv", content, "b.csv", "--init", model, "--label", "side", "--dev", "b.csv")
+    assert ["side", "label"] in info(tagline, after)["features"]["columns"]
+    assert info(tagline, after)["dev_score"] == 100
+    assert json.loads(tagline("eval", after, "b.csv", "--json").stdout)["accuracy"] == 100
+
+
 def test_other_columns_may_stand_in(tagline, model):
     renamed = table(ROWS).replace("x,y,kind", "p,q,r")
     assert tags(tagline, model, "a.csv", renamed, "--features", "p-r") == PHASES

@@ -73,7 +73,9 @@ def test_numbers_are_rounded_as_python_rounds_them(tagline):
 
 
 @pytest.mark.parametrize("line", [2, 3, 400])
-@pytest.mark.parametrize("cell", ["", "NaN", "-inf", "NA", "#DIV/0!", "1.5x", "abc", "1e39", "1.2.3", "0x10", "1.2:"])
+@pytest.mark.parametrize(
+    "cell", ["", "NaN", "-inf", "NA", "#DIV/0!", "1.5x", "abc", "1e39", "1.2.3", "0x10", "1.2:"]
+)
 def test_a_bad_number_is_named_by_line_and_column(tagline, line, cell):
     rows = ["x,y,label"] + [f"{n}.{'5' * 200},{n},a" for n in range(400)]
     rows[line - 1] = f"1.0000000,{cell},a"
@@ -159,6 +161,12 @@ def test_words_are_found_beside_features(tagline):
         assert list(record["features"][0].values()) == ["NNP"]
     [record] = records(run_on(tagline, "a.txt", "Ada NNP B-PER\n", "--features", "2", "--word", "none"))
     assert "tokens" not in record
+
+
+def test_a_counter_of_steps_is_neither_sequence_nor_word(tagline):
+    table = "seq,word,x,label\n" + "".join(f"{n},{n // 5},0.5,a\n" for n in range(20))
+    [record] = records(run_on(tagline, "a.csv", table, "--features", "x"))
+    assert (len(record["tags"]), "tokens" in record) == (20, False)
 
 
 def test_conllu_fields_are_symbols(tagline):

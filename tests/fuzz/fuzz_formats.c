@@ -1,4 +1,6 @@
 /* The readers of labelled formats. The first byte chooses the format and the options. */
+#include <math.h>
+
 #include "../memory_file.h"
 #include "base/unicode.h"
 #include "text/corpus.h"
@@ -30,12 +32,31 @@ static void check_document(const Document *document) {
     }
 }
 
-static void read_labelled(const char *path, const ReadOptions *options, bool is_blind) {
+/* Touches every byte, for the sanitizers. */
+static void check_features(const Document *document, const FeatureSet *set) {
+    for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++)
+        for (const Token *token = s->tokens; token < s->tokens + s->token_count; token++) {
+            const Features *features = token->features;
+            require(!features == feature_set_is_empty(set) && (!set->lacks_words || !token->word.size));
+            for (int i = 0; features && i < set->number_count; i++)
+                require(isfinite(features->numbers[i]));
+            for (size_t i = 0; features && i < features->symbol_count; i++)
+                require(set->has_symbols &&
+                        unicode_valid_size(features->symbols[i]) == features->symbols[i].size);
+        }
+}
+
+/* Leaves in `set` what a model of the file would know. */
+static void read_labelled(const char *path, const ReadOptions *options, bool is_blind, FeatureSet *set) {
     Corpus corpus;
     if ((is_blind ? corpus_read_blind : corpus_read)(&path, 1, options, NULL, &(Listener){0}, &corpus) ==
-        TAGLINE_OK)
-        for (size_t d = 0; d < corpus.document_count; d++)
+        TAGLINE_OK) {
+        for (size_t d = 0; d < corpus.document_count; d++) {
             check_document(&corpus.documents[d]);
+            check_features(&corpus.documents[d], &corpus.features);
+        }
+        require(feature_set_copy(&corpus.features, set) == TAGLINE_OK);
+    }
     corpus_free(&corpus);
 }
 
@@ -59,12 +80,14 @@ static void read_unlabelled(const char *path, const ReadOptions *options, Slice 
     Reader reader;
     if (reader_open(&reader, path, &(ReadJob){.options = options, .listener = &(Listener){0}}) != TAGLINE_OK)
         return;
-    bool has_rows = reader.format == FORMAT_COLUMNS || reader.format == FORMAT_CONLLU, done = false;
+    reader.keeps_rows |= reader.format == FORMAT_CSV;
+    bool has_rows = reader.keeps_rows, done = false;
     Arena arena = {0};
     for (Document document; reader_next(&reader, &arena, &document, &done) == TAGLINE_OK && !done;
          arena_reset(&arena)) {
         require(document_split(&document, &(Tokeniser){0}, &arena) == TAGLINE_OK);
         check_document(&document);
+        check_features(&document, options->known);
         if (has_rows)
             file = check_rows(&document, file);
     }
@@ -83,11 +106,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .tag_kind = data[0] & 16 ? TAGS_BY_DATA : TAGS_PLAIN,
         .label_names = data[0] & 64 ? "O,B-X,I-X" : NULL,
         .label = data[0] & 128 ? "2,tags" : NULL,
+        .features = (data[0] & 7u) < COUNT_OF(FORMATS) ? NULL : "3,5-6",
     };
     Slice bytes = {(const char *)data + 1, size - 1};
     MemoryFile file = memory_file_new(bytes);
-    read_labelled(file.path, &options, !(data[0] & 32));
+    FeatureSet set = {0};
+    read_labelled(file.path, &options, !(data[0] & 32), &set);
+    options.known = &set;
+    options.features = NULL;
     read_unlabelled(file.path, &options, without_bom(bytes));
+    feature_set_free(&set);
     memory_file_free(&file);
     return 0;
 }

@@ -67,6 +67,8 @@ static const struct {
      "# newdoc\n1\tLi\t_\tPROPN\t_\t_\t_\t_\t_\tSpaceAfter=No\n2\t.\t_\tPUNCT\t_\t_\t_\t_\t_\t_\n\n"},
     {"d.csv", "sentence,word,tag\n1,Li,1\n1,\"left, then\",0\n2,Oslo,2\n"},
     {"e.txt", "Zoë Li left Oslo. Li can't.\n\nOslo!\n"},
+    {"f.csv", "seq;word;x;kind;label\n1;a;0,5;\"u\np\";1\n1;b;2;down;0\n2;a;3;down;1\n"},
+    {"g.jsonl", "{\"features\": [{\"x\": 2, \"a\": {\"b\": [\"c\"]}}, {\"x\": 1}], \"tags\": [0, 1]}\n"},
     {"scored", "Li B-PER B-PER\nleft O B-LOC\nOslo I-LOC O\n"},
     {"vectors", "oslo 1 0.5\nleft -1 0\n"},
 };
@@ -87,6 +89,7 @@ static const Case CASES[] = {
     {"train on from a model", TRAIN, "b.jsonl", "epochs=1 init=model dev=a.conll"},
     {"train, tag and follow matrices", MATRICES, "signals",
      TINY "threads=1 feature-embedding=2 causal=on dev=none"},
+    {"train on features", TRAIN, "f.csv", "epochs=1 init=features dev=f.csv label=5"},
     {"load and save", SAVE, "model", ""},
     {"info", INFO, NULL, ""},
     {"info as JSON", INFO, NULL, "json=on"},
@@ -97,6 +100,9 @@ static const Case CASES[] = {
     {"score", SCORE, "scored", "html=page json=on"},
     {"score segments", SCORE, "scored", "html=page segments=on sequence=1"},
     {"check", CHECK, "b.jsonl", ""},
+    {"check features", CHECK, "f.csv", "features=x-kind"},
+    {"convert features", CONVERT, "f.csv", "features=3,4 to=jsonl"},
+    {"convert keyed features", CONVERT, "g.jsonl", ""},
     {"check as JSON", CHECK, "a.conll", "json=on"},
     {"convert CoNLL-U", CONVERT, "c.conllu", "to=jsonl"},
     {"convert CSV", CONVERT, "d.csv", "to=columns label-names=O,B-PER,B-LOC"},
@@ -245,6 +251,9 @@ static int set_up(void **state) {
                   .path = "a.conll",
                   .options = TINY "epochs=30 rate=0.1 char-scope=sentence dev=none output=model"};
     assert_int_equal(call(&first), TAGLINE_OK);
+    Case second = {
+        .call = TRAIN, .path = "f.csv", .options = TINY "feature-embedding=2 features=3,4 output=features"};
+    assert_int_equal(call(&second), TAGLINE_OK);
     assert_int_equal(tagline_model_load("model", &model), TAGLINE_OK);
     return 0;
 }
@@ -255,6 +264,7 @@ static int tear_down(void **state) {
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         unlink(FILES[i].name);
     unlink("model");
+    unlink("features");
     unlink("log");
     return rmdir(folder); /* which fails if a temporary file was left */
 }

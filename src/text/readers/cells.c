@@ -108,6 +108,15 @@ int cells_filled(const Cells *cells) {
     return filled;
 }
 
+bool cells_take_new_value(const Cells *cells, int column, Buffer *latest) {
+    Slice value = cells_at(cells, column);
+    if (value.size == 0 || slice_equal(value, buffer_slice(latest)))
+        return false;
+    latest->size = 0;
+    buffer_add_slice(latest, value);
+    return true;
+}
+
 static bool is_figure_with_comma(Slice text) {
     for (size_t i = 0; i < text.size; i++)
         if (!strchr("0123456789,.", text.data[i]))

@@ -46,6 +46,9 @@ static inline Slice cells_last(const Cells *cells) {
 /* The cells that are not empty. */
 int cells_filled(const Cells *cells);
 
+/* Whether a cell has a new value, which becomes the latest. An empty one goes on with the last. */
+bool cells_take_new_value(const Cells *cells, int column, Buffer *latest);
+
 /* Where a dialect has no quoting, undoes that which a spreadsheet still gives a quote or a comma: """" and
  * ",". The result may live in `cells`. */
 Slice cells_unquote(Cells *cells, Slice cell);

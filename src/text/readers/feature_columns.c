@@ -207,7 +207,7 @@ Status feature_columns_remember(const FeatureColumns *features, const Reader *re
                                 ColumnRole role) {
     if (column == NO_COLUMN)
         return TAGLINE_OK;
-    return feature_set_add(reader_learned_features(reader), string_table_at(&features->names, column), role);
+    return feature_set_add(reader->job.learned, string_table_at(&features->names, column), role);
 }
 
 void feature_columns_free(FeatureColumns *features) {

@@ -2,6 +2,8 @@
  * unasked. An option decides first, then what the model remembers, and then the usual names. */
 #include "text/readers/search.h"
 
+enum { FEWEST_COUNTED = 10 };
+
 static const FeatureSet *set_of(const Search *search) {
     return search->layout->features.set;
 }
@@ -50,6 +52,22 @@ static Status holds_words(Search *search, int column, bool *holds) {
     return TAGLINE_OK;
 }
 
+/* Whether every row has a new value, as `seq` has in a robot's log. A few rows may do so by chance. */
+static Status counts_steps(Search *search, int column, bool *counts) {
+    Buffer latest = {0};
+    size_t rows = 0, changes = 0;
+    Status status = TAGLINE_OK;
+    for (size_t i = search->first; i < sample_count(&search->sample) && status == TAGLINE_OK; i++) {
+        status = split_line(search, i);
+        rows += cells_count(search->cells) > 0;
+        changes += cells_take_new_value(search->cells, column, &latest);
+    }
+    *counts = rows >= FEWEST_COUNTED && changes == rows;
+    status = latest.failed ? fail_memory() : status;
+    buffer_free(&latest);
+    return status;
+}
+
 /* The roles */
 
 static Status choose_sequence(Search *search) {
@@ -59,10 +77,13 @@ static Status choose_sequence(Search *search) {
         return by_option(search, "--sequence", reader->job.options->sequence, &layout->sequence);
     int32_t id = remembered(search, COLUMN_SEQUENCE);
     layout->sequence = recall(search, id);
-    if (layout->sequence == NO_COLUMN)
-        layout->sequence = reader_learned_features(reader)
-                               ? column_by_usual_name(&search->header, HOLDS_SEQUENCE)
-                               : free_usual_column(search, HOLDS_SEQUENCE);
+    int usual = column_by_usual_name(&search->header, HOLDS_SEQUENCE);
+    if (layout->sequence != NO_COLUMN || usual == NO_COLUMN ||
+        !(reader_learned_features(reader) || is_free(search, usual)))
+        return TAGLINE_OK;
+    bool counts;
+    TRY(counts_steps(search, usual, &counts));
+    layout->sequence = counts ? NO_COLUMN : usual;
     return TAGLINE_OK;
 }
 
@@ -143,8 +164,12 @@ static Status guess_word(Search *search) {
         return TAGLINE_OK;
     int32_t id = remembered(search, COLUMN_WORD);
     layout->word = recall(search, id);
-    if (layout->word == NO_COLUMN)
-        layout->word = free_usual_column(search, HOLDS_WORD);
+    int usual = free_usual_column(search, HOLDS_WORD);
+    bool holds = !is_learning; /* a column `word` may only number them */
+    if (is_learning && usual != NO_COLUMN)
+        TRY(holds_words(search, usual, &holds));
+    if (layout->word == NO_COLUMN && holds)
+        layout->word = usual;
     if (layout->word == NO_COLUMN && !layout->header_line)
         TRY(find_leading_words(search, &layout->word));
     return TAGLINE_OK;
@@ -229,6 +254,31 @@ static Status find_decimal_mark(Search *search) {
     return TAGLINE_OK;
 }
 
+static Status remember_roles(const Search *search) {
+    const Layout *layout = search->layout;
+    TRY(feature_columns_remember(&layout->features, search->reader, layout->word, COLUMN_WORD));
+    TRY(feature_columns_remember(&layout->features, search->reader, layout->sequence, COLUMN_SEQUENCE));
+    for (int i = 0; i < layout->labels.count; i++)
+        TRY(feature_columns_remember(&layout->features, search->reader, layout->labels.at[i], COLUMN_LABEL));
+    return TAGLINE_OK;
+}
+
+/* Training goes on from a model, perhaps with other tags. The new model must look for those. */
+static Status follow(Search *search) {
+    const ReadJob *job = &search->reader->job;
+    Layout *layout = search->layout;
+    const FeatureSet *set = set_of(search);
+    TRY(feature_columns_settle(&layout->features, search->reader, NULL));
+    bool is_named_alike = layout->header_line
+                              ? set->naming == NAMED_BY_HEADER
+                              : set->naming == NAMED_BY_POSITION && set->width == layout->width;
+    if (!job->learned || job->learned == set || !is_named_alike)
+        return TAGLINE_OK;
+    TRY(feature_set_keep_features(job->learned));
+    job->learned->width = layout->width;
+    return remember_roles(search);
+}
+
 static Status learn(Search *search) {
     const Layout *layout = search->layout;
     Arena arena = {0};
@@ -238,11 +288,7 @@ static Status learn(Search *search) {
     arena_free(&arena);
     TRY(status);
     reader_learned_features(search->reader)->lacks_words = layout->word == NO_COLUMN;
-    TRY(feature_columns_remember(&layout->features, search->reader, layout->word, COLUMN_WORD));
-    TRY(feature_columns_remember(&layout->features, search->reader, layout->sequence, COLUMN_SEQUENCE));
-    for (int i = 0; i < layout->labels.count; i++)
-        TRY(feature_columns_remember(&layout->features, search->reader, layout->labels.at[i], COLUMN_LABEL));
-    return TAGLINE_OK;
+    return remember_roles(search);
 }
 
 Status search_for_features(Search *search) {
@@ -254,8 +300,7 @@ Status search_for_features(Search *search) {
     }
     TRY(feature_columns_choose(&layout->features, reader, &search->header, layout->width));
     TRY(choose_roles(search));
-    TRY(reader_learned_features(reader) ? learn(search)
-                                        : feature_columns_settle(&layout->features, reader, NULL));
+    TRY(reader_learned_features(reader) ? learn(search) : follow(search));
     TRY(check_word(search));
     return find_decimal_mark(search);
 }

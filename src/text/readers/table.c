@@ -78,21 +78,11 @@ static bool is_comment(const Table *table) {
     return cells_filled(cells) != layout->filled || layout->dialect.separator == ' ';
 }
 
-/* Whether a cell has a new value. An empty one goes on with the last. */
-static bool takes_new_value(const Cells *cells, int column, Buffer *latest) {
-    Slice value = cells_at(cells, column);
-    if (value.size == 0 || slice_equal(value, buffer_slice(latest)))
-        return false;
-    latest->size = 0;
-    buffer_add_slice(latest, value);
-    return true;
-}
-
 static Status find_boundaries(Table *table, ParsedRow *row) {
     const Layout *layout = &table->layout;
     const Cells *cells = &table->rows.cells;
-    row->starts_document = takes_new_value(cells, layout->document, &table->document);
-    row->starts_sentence = takes_new_value(cells, layout->sequence, &table->sequence);
+    row->starts_document = cells_take_new_value(cells, layout->document, &table->document);
+    row->starts_sentence = cells_take_new_value(cells, layout->sequence, &table->sequence);
     int number;
     if (number_parse_whole(cells_at(cells, layout->counter), &number)) {
         row->starts_sentence |= number <= 1 && number <= table->token_number;
