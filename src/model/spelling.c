@@ -18,6 +18,19 @@ static size_t tail_start(Slice text, int count) {
     return at;
 }
 
+/* An editor turns ' into U+2019 or, at the start of a word, U+2018. */
+void spelling_add(Buffer *out, Slice word) {
+    size_t kept = out->size;
+    unicode_compose(out, word);
+    for (size_t at = kept; at < out->size; at++) {
+        Slice rest = slice_between(buffer_slice(out), at, out->size);
+        bool is_curly = slice_starts_with(rest, "\xE2\x80\x98") || slice_starts_with(rest, "\xE2\x80\x99");
+        out->data[kept++] = (char)(is_curly ? '\'' : rest.data[0]);
+        at += is_curly ? 2 : 0;
+    }
+    out->size = kept;
+}
+
 Slice spelling_of(Slice word, Buffer *scratch) {
     enum { HALF = MOST_SPELLING_CHARS / 2, MOST_DECOMPOSED = 4 * HALF };
     if (word.size <= MOST_SPELLING_CHARS && unicode_is_ascii(word))
@@ -25,9 +38,9 @@ Slice spelling_of(Slice word, Buffer *scratch) {
     /* Only the ends of a huge word are composed: it takes quadratic time in a run of accents. */
     size_t head = head_end(word, MOST_DECOMPOSED), tail = tail_start(word, MOST_DECOMPOSED);
     scratch->size = 0;
-    unicode_compose(scratch, slice_between(word, 0, head < tail ? head : word.size));
+    spelling_add(scratch, slice_between(word, 0, head < tail ? head : word.size));
     if (head < tail)
-        unicode_compose(scratch, slice_between(word, tail, word.size));
+        spelling_add(scratch, slice_between(word, tail, word.size));
 
     head = head_end(buffer_slice(scratch), HALF);
     tail = tail_start(buffer_slice(scratch), HALF);

@@ -6,7 +6,10 @@
 /* A longer word is known by its first and last characters. */
 enum { MOST_SPELLING_CHARS = 64 };
 
-/* The word in NFC, so that composed and decomposed accents are the same. It may lie in `scratch`. */
+/* Appends the word in NFC and with straight apostrophes, so that how it was typed makes no difference. */
+void spelling_add(Buffer *out, Slice word);
+
+/* The same, or the ends of a long word. It may lie in `scratch`. */
 Slice spelling_of(Slice word, Buffer *scratch);
 
 enum { LONGEST_PREFIX = 3, LONGEST_SUFFIX = 4, AFFIXES_PER_WORD = LONGEST_PREFIX + LONGEST_SUFFIX + 1 };

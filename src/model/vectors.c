@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "base/unicode.h"
+#include "model/spelling.h"
 #include "text/input.h"
 
 enum { BINARY_WORD_LIMIT = 4096, ROWS_PER_PROGRESS = 1024 };
@@ -208,7 +209,7 @@ static Status keep_row(VectorReader *reader, Slice word) {
     Vectors *vectors = reader->vectors;
     reader->rows++;
     reader->composed.size = 0;
-    unicode_compose(&reader->composed, word);
+    spelling_add(&reader->composed, word);
     TRY(buffer_status(&reader->composed));
     int32_t id;
     TRY(string_table_add(&vectors->words, buffer_slice(&reader->composed), &id));

@@ -248,3 +248,17 @@ def test_text_sends_no_control_codes_to_a_terminal(tagline, small_model, to):
     shown = on_terminal(tagline, "tag", small_model, *to, stdin=text, env={"NO_COLOR": "1"})
     assert "left" in shown
     assert not set(shown) & set("\x1b\x07\x9b\x7f\x08")
+
+
+def test_a_curly_apostrophe_is_a_straight_one(tagline):
+    (tagline.folder / "a.txt").write_text(
+        "l' DET\neau NOUN\n\nl\u2019 DET\n'90s NOUN\n\nla ADV\nva VERB\n\n" * 5
+    )
+    tagline("train", "a.txt", "-o", "m", "--epochs", 2, "--dev", "none", "--threads", 1)
+
+    def confidences(*tokens):
+        done = tagline("tag", "m", "--from", "tokens", "--to", "jsonl", stdin=" ".join(tokens))
+        assert json.loads(done.stdout)["tokens"] == list(tokens)
+        return json.loads(done.stdout)["confidences"]
+
+    assert confidences("l\u2019", "\u201890s") == confidences("l'", "'90s") != confidences("l`", "`90s")
