@@ -59,6 +59,12 @@ def test_names_may_hold_hyphens_or_come_twice(tagline):
     assert steps(tagline, "a.csv", table, "--features", "left-x-left-y,3-4") == [[(expected, "a")]]
 
 
+def test_an_index_without_a_name_takes_none_from_the_others(tagline):
+    assert steps(tagline, "a.csv", ",0,1,label\n7,5,6,a\n", "--features", "2-3") == [
+        [({"0": 5, "1": 6}, "a")]
+    ]
+
+
 def test_numbers_are_rounded_as_python_rounds_them(tagline):
     rng = random.Random(1)
     values = [rng.gauss(0, 1) * 10.0 ** rng.randint(-30, 30) for _ in range(300)]

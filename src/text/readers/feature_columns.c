@@ -14,7 +14,7 @@ ColumnTitle feature_columns_title(const FeatureColumns *features, int column) {
     return title;
 }
 
-/* A column without a name is called by its number, and a name that comes again has that added. */
+/* Without a header, a column is called by its number. A name that is empty or comes again has that added. */
 static Status name_columns(FeatureColumns *features, int width) {
     Buffer name = {0};
     Status status = TAGLINE_OK;
@@ -23,7 +23,7 @@ static Status name_columns(FeatureColumns *features, int width) {
         buffer_add_slice(&name, cells_at(features->header, column));
         while (!name.failed &&
                (!name.size || string_table_find(&features->names, buffer_slice(&name)) != NOT_FOUND))
-            buffer_printf(&name, "%s%d", name.size ? "#" : "", column + 1);
+            buffer_printf(&name, "%s%d", features->has_header ? "#" : "", column + 1);
         status = name.failed ? fail_memory()
                              : string_table_add(&features->names, buffer_slice(&name), &(int32_t){0});
     }
