@@ -81,6 +81,9 @@ typedef struct {
     /* y[r] = (x[r] - statistics[0]) * statistics[1], kept within MOST_DEVIATIONS of zero. */
     void (*standardise)(const float *const *x, Matrix statistics, Matrix y);
 
+    /* Adds each row of `direction` to that of x, scaled to the root mean square `distance`. */
+    void (*push)(Matrix direction, float distance, Matrix x);
+
     /* y = x * mask / (1 - rate), where the mask depends on `key`, first_row + row, and the column. */
     void (*dropout)(Matrix x, Matrix y, float rate, uint64_t key, int first_row);
 

@@ -76,22 +76,6 @@ static Groups group_words(WordIndex *index, const Excerpt *excerpts, const Batch
     return found;
 }
 
-static Groups group_blocks(const Excerpt *excerpts, const Batch *batch, Arena *arena) {
-    int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens),
-            *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
-    Groups found = {members, groups, 0, 0};
-    for (int i = 0; !arena->failed && i < batch->sentences.count; i++) {
-        found.count += excerpts[i].starts_block || excerpts[i].is_cut_off || i == 0
-                           ? (excerpts[i].starts_block || i == 0)
-                           : 0;
-        for (int t = 0; !excerpts[i].is_cut_off && t < excerpts[i].count; t++) {
-            members[found.members] = batch->sentences.starts[i] + t;
-            groups[found.members++] = found.count - 1;
-        }
-    }
-    return found;
-}
-
 static const Features **list_features(const Excerpt *excerpts, const Batch *batch, Arena *arena) {
     const Features **features = ARENA_ARRAY(arena, const Features *, (size_t)batch->tokens);
     for (int i = 0; features && i < batch->sentences.count; i++)
@@ -139,7 +123,6 @@ Status batch_build(WordIndex *index, const Settings *settings, const Excerpt *ex
         batch->features = list_features(excerpts, batch, arena);
     if (settings->context)
         batch->groups = group_words(index, excerpts, batch, ids, arena);
-    if (settings->topic)
-        batch->blocks = group_blocks(excerpts, batch, arena);
+
     return arena_status(arena);
 }

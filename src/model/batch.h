@@ -46,7 +46,6 @@ typedef struct {
     const int32_t *word_rows; /* NULL where each token has its own */
 
     Groups groups; /* tokens of one block with the same folded word */
-    Groups blocks;
 } Batch;
 
 /* For a batch that was built on an empty index. */

@@ -75,8 +75,6 @@ static void emissions_backward(const Compute *on, const Network *network, const 
     linear_backward(on, &network->emissions, pass->states, pass->emissions, tape->d_states);
     if (network->settings.context)
         context_backward(on, &network->context, &pass->context, pass->emissions, tape->d_states);
-    if (network->settings.topic)
-        context_backward(on, &network->topic, &pass->topic, pass->emissions, tape->d_states);
 }
 
 /* From d_states back to the layer's input. Its projections give way to their gradient. */
@@ -89,13 +87,29 @@ static void layer_backward(const Compute *on, const Network *network, const Loss
                     d_projections, i ? tape->d_states : tape->d_embedded);
 }
 
+/* Adversarial training (Miyato et al., 2017): moves each embedded word the way that raises the tagging loss
+ * fastest. */
+static void push_inputs(const Compute *on, const Network *network, const LossTape *tape) {
+    network_forward_embedded(on, network, &tape->pass);
+    tagging_loss(on, network, tape, 1);
+    emissions_backward(on, network, tape);
+    for (int i = network->settings.word_layers - 1; i >= 0; i--)
+        layer_backward(on, network, tape, i);
+    on->kernels->push(my_rows(on, tape->d_embedded), network->settings.adversary,
+                      my_rows(on, tape->pass.embedder.y));
+    compute_wait(on);
+}
+
 Loss loss_compute(const Compute *on, const Network *network, const LossTape *tape) {
     const float *s = network->balance ? network->balance->value.data : NULL;
     float tagging_weight = s ? expf(-s[0]) : 1,
           language_weight = s ? expf(-s[1]) : network->settings.lm_weight;
     Matrix d_read = embedder_input(&network->embedder, tape->d_embedded, INPUT_CHARS);
 
-    network_forward(on, network, &tape->pass);
+    embedder_forward(on, &network->embedder, &tape->pass.embedder);
+    if (network->settings.adversary > 0)
+        push_inputs(on, network, tape);
+    network_forward_embedded(on, network, &tape->pass);
     Loss loss = {.tagging = tagging_loss(on, network, tape, tagging_weight)};
     emissions_backward(on, network, tape);
     for (int i = network->settings.word_layers - 1; i >= 0; i--) {

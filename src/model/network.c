@@ -50,9 +50,7 @@ Status network_define(Network *network, Parameters *table, const Settings *setti
     }
     network->emissions = linear_define(table, "emissions", width, size, 1, true);
     if (settings->context)
-        context_define(&network->context, table, "context", width, settings->context, size);
-    if (settings->topic)
-        context_define(&network->topic, table, "topic", width, settings->topic, size);
+        context_define(&network->context, table, width, settings->context, size);
     if (settings->crf)
         network->crf.transitions = parameters_add(table, "crf", "transitions", size + 1, size + 1);
     if (settings_have_lm(settings))
@@ -66,7 +64,6 @@ void network_pack(Network *network, const Packer *packer) {
         lstm_pack(&network->layers[i], packer);
     linear_pack(&network->emissions, packer);
     context_pack(&network->context, packer);
-    context_pack(&network->topic, packer);
 }
 
 Matrix network_new_projections(const Network *network, Arena *arena, int words) {
@@ -99,14 +96,10 @@ void network_plan(const Network *network, Planner *planner, const Batch *batch, 
     pass->emissions = matrix_new(planner->arena, batch->tokens, network->crf.tags);
     if (settings->context)
         context_plan(&network->context, planner, batch->groups, &pass->context);
-    if (settings->topic)
-        context_plan(&network->topic, planner, batch->blocks, &pass->topic);
 }
 
-void network_forward(const Compute *on, const Network *network, const Pass *pass) {
+void network_forward_embedded(const Compute *on, const Network *network, const Pass *pass) {
     const Batch *batch = &pass->batch;
-    if (batch->word_count)
-        embedder_forward(on, &network->embedder, &pass->embedder);
     for (int i = 0; i < network->settings.word_layers; i++) {
         const Lstm *lstm = &network->layers[i];
         Matrix projections = pass->layers[i].projections, states = pass->layers[i].states;
@@ -121,6 +114,10 @@ void network_forward(const Compute *on, const Network *network, const Pass *pass
     linear_forward(on, &network->emissions, pass->states, pass->emissions);
     if (network->settings.context)
         context_forward(on, &network->context, &pass->context, pass->states, pass->emissions);
-    if (network->settings.topic)
-        context_forward(on, &network->topic, &pass->topic, pass->states, pass->emissions);
+}
+
+void network_forward(const Compute *on, const Network *network, const Pass *pass) {
+    if (pass->batch.word_count)
+        embedder_forward(on, &network->embedder, &pass->embedder);
+    network_forward_embedded(on, network, pass);
 }

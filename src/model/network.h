@@ -15,7 +15,7 @@ typedef struct {
     Embedder embedder;
     Lstm layers[MOST_WORD_LAYERS];
     Linear emissions;
-    Context context, topic;
+    Context context;
     Crf crf;
     LanguageModel language_models[MOST_LANGUAGE_MODELS];
     int language_model_count;
@@ -31,7 +31,7 @@ typedef struct {
         LstmTape lstm;
         Dropout dropout;
     } layers[MOST_WORD_LAYERS];
-    ContextTape context, topic;
+    ContextTape context;
     Matrix states;    /* [tokens, any]: the top layer's, or without layers the embedder's */
     Matrix emissions; /* [tokens, tags] */
 } Pass;
@@ -57,3 +57,6 @@ void network_plan(const Network *network, Planner *planner, const Batch *batch, 
 
 /* Computes pass->emissions. */
 void network_forward(const Compute *on, const Network *network, const Pass *pass);
+
+/* The same from the embedder's result, which is there already. */
+void network_forward_embedded(const Compute *on, const Network *network, const Pass *pass);

@@ -23,7 +23,6 @@ const Field SETTING_FIELDS[] = {
     SETTING(word_hidden, "word-hidden", "N", FIELD_INT, 1, 2048, "units in each direction of the word LSTM"),
     SETTING(word_layers, "word-layers", "N", FIELD_INT, 0, 8, "layers of the word LSTM; 0 for none"),
     SETTING(context, "context", "N", FIELD_INT, 0, 1024, "width of the document context; 0 for none"),
-    SETTING(topic, "topic", "N", FIELD_INT, 0, 1024, "x"),
     SETTING(causal, "causal", NULL, FIELD_SWITCH, 0, 0, "look only backwards, so that steps can be tagged as they come"),
     SETTING(crf, "crf", "on|off", FIELD_SWITCH, 0, 0, "score whole paths; off scores each token alone"),
     SETTING(lm_weight, "lm-weight", "X|learned", FIELD_REAL, 0, 1000, "weight of the language models' loss; 0 for none"),
@@ -40,6 +39,7 @@ const Field SETTING_FIELDS[] = {
     SETTING(join, "join", "X", FIELD_REAL, 0, 0.95, "share of a document's sentences that are learned run together"),
     SETTING(upper, "upper", "X", FIELD_REAL, 0, 0.5, "share of sentences that are learned in capitals"),
     SETTING(lower, "lower", "X", FIELD_REAL, 0, 0.5, "share of sentences that are learned in lower case"),
+    SETTING(adversary, "adversary", "X", FIELD_REAL, 0, 10, "how far each input is pushed the way that hurts most; 0 for not at all"),
     SETTING(optimiser, "optimiser", "sgd|adamw", FIELD_CHOICE, 0, 0, "the update rule"),
     SETTING(rate, "rate", "X", FIELD_REAL, 1e-9, 1e9, "peak learning rate"),
     SETTING(schedule, "schedule", "cosine|inverse", FIELD_CHOICE, 0, 0, "how the rate falls"),
@@ -107,8 +107,7 @@ Settings settings_suited(Settings settings, const FeatureSet *features) {
         settings.char_scope = CHARS_BY_WORD;
         settings.context = 0;
     }
-    if (!settings.context)
-        settings.topic = 0;
+
     return settings;
 }
 

@@ -20,8 +20,7 @@ typedef struct {
     Preset preset;
     int char_embedding, char_hidden;
     CharScope char_scope;
-    int word_embedding, affix_embedding, feature_embedding, highway_layers, word_hidden, word_layers, context,
-        topic;
+    int word_embedding, affix_embedding, feature_embedding, highway_layers, word_hidden, word_layers, context;
     bool crf, causal;
     int vectors_limit;
 
@@ -30,7 +29,7 @@ typedef struct {
     int lm_words, pretrain;
     float unlabelled_share;
     int min_count, tune_count;
-    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join, upper, lower;
+    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join, upper, lower, adversary;
     OptimiserKind optimiser;
     float rate, momentum, weight_decay, clip, warmup, average;
     Schedule schedule;

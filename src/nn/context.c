@@ -1,13 +1,8 @@
 #include "nn/context.h"
 
-#include <stdio.h>
-
-void context_define(Context *layer, Parameters *table, const char *name, int inputs, int width, int tags) {
-    char part[PARAMETER_NAME_CAPACITY];
-    snprintf(part, sizeof part, "%.20s.gates", name);
-    layer->gates = linear_define(table, part, inputs, 2 * width + 1, 2, true);
-    snprintf(part, sizeof part, "%.20s.projection", name);
-    layer->projection = linear_define(table, part, width, tags, 1, false);
+void context_define(Context *layer, Parameters *table, int inputs, int width, int tags) {
+    layer->gates = linear_define(table, "context.gates", inputs, 2 * width + 1, 2, true);
+    layer->projection = linear_define(table, "context.projection", width, tags, 1, false);
 }
 
 void context_pack(Context *layer, const Packer *packer) {

@@ -22,7 +22,7 @@ typedef struct {
     Matrix d_sums, d_gated, d_states;
 } ContextTape;
 
-void context_define(Context *layer, Parameters *table, const char *name, int inputs, int width, int tags);
+void context_define(Context *layer, Parameters *table, int inputs, int width, int tags);
 void context_pack(Context *layer, const Packer *packer);
 void context_plan(const Context *layer, const Planner *planner, Groups groups, ContextTape *tape);
 

@@ -1,6 +1,8 @@
 /* Moving, adding and masking rows. */
 #pragma once
 
+#include <math.h>
+
 #include "base/random.h"
 #include "kernels/isa/vector.h"
 #include "kernels/kernels.h"
@@ -87,6 +89,17 @@ static void standardise(const float *const *x, Matrix statistics, Matrix y) {
             store_n(matrix_row(y, r) + at,
                     smaller(splat(MOST_DEVIATIONS), larger(splat(-MOST_DEVIATIONS), z)), n);
         }
+    }
+}
+
+static void push(Matrix direction, float distance, Matrix x) {
+    for (int r = 0; r < x.rows; r++) {
+        const float *way = matrix_row(direction, r);
+        Vec squares = {0};
+        FOR_VECTORS (at, n, x.columns)
+            squares = mul_add(load_n(way + at, n), load_n(way + at, n), squares);
+        float size = sqrtf(lanes_sum(squares) / (float)x.columns + 1e-30f);
+        row_add(way, distance / size, matrix_row(x, r), x.columns);
     }
 }
 

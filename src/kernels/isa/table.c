@@ -39,6 +39,7 @@ const Kernels TABLE_OF(ISA) = {
     .scatter = scatter,
     .scatter_add = scatter_add,
     .standardise = standardise,
+    .push = push,
     .dropout = dropout,
     .lstm_cell = lstm_cell,
     .lstm_cell_rough = lstm_cell_rough,
