@@ -41,7 +41,7 @@ def _from_numpy(value: Any) -> _Floats | None:
         with numpy.errstate(over="ignore"):  # the library refuses the infinity, and tells where it is
             found = found.astype(numpy.float32)
     if isinstance(found, numpy.ma.MaskedArray):
-        found = found.filled(numpy.nan)
+        found = numpy.where(found.mask, numpy.float32("nan"), found.data)
     return found.tobytes(), found.shape
 
 

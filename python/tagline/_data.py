@@ -67,6 +67,20 @@ def csv_of(frame: Any) -> str:
     return str(_with_index(frame).to_csv(index=False))
 
 
+def with_column_numbers(options: Mapping[str, object], data: Any) -> dict[str, object]:
+    """A DataFrame may label its columns 0, 1 and so on, but the library counts them from 1."""
+    places = {label: n for n, label in enumerate(_with_index(data).columns, 1)} if is_frame(data) else {}
+
+    def placed(value: Any) -> Any:
+        value = list(value) if isinstance(value, range) else _listed(value)
+        if isinstance(value, list):
+            return [placed(item) for item in value]
+        return places.get(value, value) if isinstance(value, int) else value
+
+    choosing = options.keys() & {"features", "word", "label", "sequence"}
+    return {**options, **{name: placed(options[name]) for name in choosing}}
+
+
 def tokens_in(record: Mapping[str, Any]) -> Any:
     return record.get("tokens", record.get("words"))
 
@@ -91,9 +105,10 @@ def _record(row: Any, place: str) -> dict[str, Any]:
             return {"features" if is_buffer or _holds_features(steps) else "tokens": steps, "tags": tags}
         case [Iterable() as tokens, features, Iterable() as tags] if _holds_features(features):
             return {"tokens": tokens, "features": features, "tags": tags}
+    shown = " ".join(repr(row).split())
     raise TypeError(
         f"{place}: a row must be (tokens, tags), (features, tags), (tokens, features, tags), (text, spans) "
-        f"or a dict, not {row!r:.80}"
+        f"or a dict, not {shown:.80}; for separate lists, give zip(X, y)"
     )
 
 
@@ -158,7 +173,10 @@ def _content(records: Iterator[dict[str, Any]], name: str) -> bytes | Iterator[L
             break
     if first and _matrix_in(first[-1], f"{name}:{len(first)}"):
         return _sequences(chain(first, records), name)
-    return encode("".join(map(json_line, chain(first, records))))
+    records = chain(first, records)
+    if first and "features" in first[-1]:  # ([], []) was taken for tokens
+        records = ({"features": []} | row if _listed(row.get("tags")) == [] else row for row in records)
+    return encode("".join(map(json_line, records)))
 
 
 def _serialise(data: Any, name: str) -> tuple[str, bytes | Iterator[Labelled]]:

@@ -131,7 +131,7 @@ class Model:
 
     def evaluate(self, data: Data, **options: object) -> Scores:
         """Tags labelled data, in any form that train() takes, and scores the result. Options:"""
-        encoded = _options.encode(options, _options.SCORING)
+        encoded = _options.encode(_data.with_column_numbers(options, data), _options.SCORING)
         in_memory: _data.InMemory = {}
         path = _data.path_of(data, "data", in_memory)
         tokens, accuracy, rows, segments = _native.evaluate(
@@ -193,7 +193,7 @@ def train(
     of [steps, features], or a dictionary for each step. `progress` prints a line for each epoch, or is called
     with it. Options:
     """
-    encoded = _options.encode(options, _options.TRAINING)
+    encoded = _options.encode(_data.with_column_numbers(options, data), _options.TRAINING)
     in_memory: _data.InMemory = {}
     paths = _data.paths_of(data, "data", in_memory)
     if dev is not None:

@@ -5,6 +5,7 @@ import ctypes
 import json
 import pickle
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -78,7 +79,10 @@ def phases(fit):
 
 
 def table(signals):
-    parts = [pd.DataFrame(x, columns=NAMES).assign(clip=n, phase=y) for n, (x, y) in enumerate(signals)]
+    parts = [
+        pd.DataFrame(x, columns=NAMES).assign(clip=n, phase=y, shut=y == 2)
+        for n, (x, y) in enumerate(signals)
+    ]
     return pd.concat(parts).assign(arm="left")
 
 
@@ -146,15 +150,23 @@ def test_tokens_beside_numbers(fit):
 
 
 def test_a_table_is_known_by_its_columns(fit):
-    model = fit(table(SIGNALS), features=[*NAMES, "arm"], sequence="clip", label="phase")
+    model = fit(table(SIGNALS), features=[*NAMES, "arm", "shut"], sequence="clip", label="phase")
     two = table([(X, Y), SIGNALS[1]])
-    result = model.tag(two[["arm", "z", "clip", "x", "y"]])
+    result = model.tag(two[["arm", "z", "clip", "shut", "x", "y"]])
     assert result.confidences == model.tag(two[:30]).confidences + model.tag(two[30:]).confidences
     assert result.tags[:30] == TAGS
     assert model.tag(two[:30].to_dict("records")) == model.tag(two[:30])
     assert model.evaluate(two).accuracy == 100
     with pytest.raises(tagline.DataError, match="'y'"):
         model.tag(two.drop(columns="y"))
+
+
+@pytest.mark.filterwarnings("ignore:.*unused column")
+def test_columns_that_are_labelled_by_numbers(fit):
+    frame = pd.DataFrame(X).assign(label=Y)
+    for features in ([1, 2], range(1, 3), frame.columns[1:3], "2-3"):
+        columns = fit(frame, features=features, dev="none", epochs=1).info()["features"]["columns"]
+        assert [name for name, role in columns if role == "number"] == ["1", "2"]
 
 
 def test_a_frame_in_a_pair_keeps_its_names(fit):
@@ -174,7 +186,8 @@ def test_a_frame_in_a_pair_keeps_its_names(fit):
 def test_dictionaries(fit, step):
     model = fit([(list(map(step, y)), y) for _, y in SIGNALS], epochs=16)
     assert model.tag(list(map(step, Y))).tags == TAGS
-    assert model.evaluate([(list(map(step, Y)), Y)]).accuracy == 100
+    with pytest.warns(tagline.DataWarning, match="left out"):
+        assert model.evaluate([([], []), (list(map(step, Y)), Y)]).accuracy == 100
 
 
 def changed(value, dtype=float):
@@ -245,7 +258,8 @@ def test_live_words(train, pairs):
     assert [live.step(word).tag for word in pairs[0][0]] == pairs[0][1]
 
 
-def test_the_page_on_moving_from_crfsuite():
+def test_the_page_on_moving_from_crfsuite(monkeypatch):
+    monkeypatch.setattr(tagline, "train", partial(tagline.train, threads=1))
     page = (Path(__file__).resolve().parents[2] / "docs/from-crfsuite.md").read_text("utf-8")
     names = {}
     for code in re.findall("^```python\n(.*?)^```", page, re.M | re.S):

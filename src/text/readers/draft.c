@@ -13,6 +13,9 @@ void step_add_symbol(Step *step, Slice symbol) {
 }
 
 void step_add_pair(Step *step, Slice name, Slice value) {
+    /* pandas writes True, spreadsheets TRUE and JSON true. */
+    if (slice_is_caseless(value, "true") || slice_is_caseless(value, "false"))
+        value = slice_of(ascii_lower(value.data[0]) == 't' ? "true" : "false");
     BUFFER_PUSH(&step->symbols, Place, {(uint32_t)step->bytes.size, (uint32_t)(name.size + 1 + value.size)});
     buffer_add_slice(&step->bytes, name);
     buffer_add_char(&step->bytes, '=');
