@@ -18,7 +18,7 @@ typedef struct {
     const char *sequence; /* the option */
     int sequence_column;  /* counted from 1; 0 for none */
     Buffer cells, name;   /* Slice[] of the row, and the open sentence's value in that column */
-    bool keeps_words;
+    bool keeps_words, has_header;
     size_t line;
     size_t width, width_line;    /* of the first token's row */
     Buffer tokens[COLUMN_COUNT]; /* Token[] of the open sentence, whose tags are filled in at its end */
@@ -114,7 +114,7 @@ static bool mentions(Slice field, const char *names) {
 static bool is_header(const Fields *fields) {
     Slice gold = fields->tags[COLUMN_GOLD], found = fields->tags[COLUMN_FOUND];
     return !slice_equal(gold, found) && mentions(found, "pred guess system output tag label") &&
-           (slice_is(found, "predicted") || mentions(gold, "gold true correct actual tag label") ||
+           (slice_is_caseless(found, "predicted") || mentions(gold, "gold true correct actual tag label") ||
             mentions(fields->first, "word token form"));
 }
 
@@ -123,12 +123,13 @@ static bool takes_header(Parser *parser, const Fields *fields) {
     bool takes = is_header(fields);
     for (size_t i = 0; i + COLUMN_COUNT < fields->count && !parser->sequence_column; i++) {
         Slice cell = BUFFER_ITEMS(&parser->cells, const Slice)[i];
-        if (parser->sequence ? slice_is(cell, parser->sequence)
+        if (parser->sequence ? differ_only_in_case(cell, slice_of(parser->sequence))
                              : takes && column_name_is_usual(cell, HOLDS_SEQUENCE)) {
             parser->sequence_column = (int)i + 1;
             takes = true;
         }
     }
+    parser->has_header |= takes;
     return takes;
 }
 
@@ -236,6 +237,8 @@ static Status add_token(Parser *parser, const Fields *fields) {
 static Status add_line(Parser *parser, Slice line) {
     Fields fields = split(parser, line);
     TRY(buffer_status(&parser->cells));
+    if (!fields.count && parser->has_header && parser->sequence_column)
+        return TAGLINE_OK; /* a spreadsheet's empty row */
     if (!fields.count || slice_is(fields.first, "-X-"))
         return end_sentence(parser);
     if (slice_is(fields.first, "-DOCSTART-")) {

@@ -123,13 +123,13 @@ def test_parts_of_speech_and_spans_have_segments_only_on_request(score):
     ("header", "options"),
     [
         ("x,take,phase,predicted\n", ["--sequence", "take"]),
-        ("x,take,phase,guess\n", ["--sequence", "take"]),
+        ("x,take,phase,guess\n", ["--sequence", "Take"]),
         ("x,Sequence,phase,predicted\n", []),
         ("", ["--sequence", 2]),
     ],
 )
 def test_a_column_tells_sequences_apart(tagline, header, options):
-    text = header + "1,a,go,go\n2,,go,stop\n3,b,go,go\n4,b,go,go\n"
+    text = header + "1,a,go,go\n2,,go,stop\n3,b,go,go\n" + (",,,\n" if header else "") + "4,b,go,go\n"
     scores = json.loads(tagline("score", "-d", ",", "--json", *options, stdin=text).stdout)
     assert_agrees(scores, {"tokens": 4, "sequences": 2, "edit": 75})
 

@@ -49,7 +49,7 @@ int column_by_usual_name(const Cells *header, Content content) {
     return found;
 }
 
-static bool differ_only_in_case(Slice a, Slice b) {
+bool differ_only_in_case(Slice a, Slice b) {
     for (size_t i = 0; a.size == b.size && i < a.size; i++)
         if (ascii_lower(a.data[i]) != ascii_lower(b.data[i]))
             return false;

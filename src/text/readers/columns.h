@@ -17,6 +17,9 @@ bool column_name_is_sure(Slice name, Content content);
 /* The column of `header` that has a usual name for `content`, or NO_COLUMN. */
 int column_by_usual_name(const Cells *header, Content content);
 
+/* In ASCII letters, or not at all. */
+bool differ_only_in_case(Slice a, Slice b);
+
 /* The column of `header` with this name, in any case, or NO_COLUMN. */
 int column_by_name(const Cells *header, Slice name);
 
