@@ -37,13 +37,9 @@ static void add_role_text(Buffer *out, const FeatureSet *features, const char *t
 }
 
 static void add_features_text(Buffer *out, const FeatureSet *features) {
-    Buffer text = {0};
-    feature_set_describe(features, &text);
     buffer_add_string(out, "steps       ");
-    print_for_terminal(out, buffer_slice(&text));
+    feature_set_describe(features, out);
     buffer_add_char(out, '\n');
-    out->failed |= text.failed;
-    buffer_free(&text);
     add_role_text(out, features, "sequences", COLUMN_SEQUENCE);
     add_role_text(out, features, "tags from", COLUMN_LABEL);
 }

@@ -68,24 +68,17 @@ static void add_share(Buffer *out, size_t part, size_t whole, const char *unit, 
     buffer_add_char(out, '\n');
 }
 
-static void add_features(Buffer *out, const FeatureSet *features) {
-    Buffer text = {0};
-    feature_set_describe(features, &text);
-    add_name(out, "steps");
-    print_for_terminal(out, buffer_slice(&text));
-    buffer_add_char(out, '\n');
-    out->failed |= text.failed;
-    buffer_free(&text);
-}
-
 static void add_description(Buffer *out, const Audit *audit, size_t index) {
     const FileAudit *file = &audit->files[index];
     add_name(out, "size");
     buffer_printf(out, "%zu document%s, %zu sentence%s, %zu token%s, %zu distinct word%s\n", file->documents,
                   plural(file->documents), file->sentences, plural(file->sentences), file->tokens,
                   plural(file->tokens), file->distinct_words, plural(file->distinct_words));
-    if (!feature_set_is_empty(&file->features))
-        add_features(out, &file->features);
+    if (!feature_set_is_empty(&file->features)) {
+        add_name(out, "steps");
+        feature_set_describe(&file->features, out);
+        buffer_add_char(out, '\n');
+    }
     add_name(out, "longest");
     buffer_printf(out, "%zu token%s in a sentence\n", file->longest_sentence, plural(file->longest_sentence));
     add_name(out, "scheme");

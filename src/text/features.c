@@ -1,6 +1,8 @@
 #include "text/features.h"
 
-enum { NAMES_SHOWN = 6 };
+#include "text/print.h"
+
+enum { NAMES_SHOWN = 6, LONGEST_SHOWN = 40 };
 
 int feature_set_count_role(const FeatureSet *set, ColumnRole role) {
     int count = 0;
@@ -67,10 +69,13 @@ static void add_names(const FeatureSet *set, ColumnRole role, Buffer *out) {
     for (int32_t id = 0; id < feature_set_column_count(set); id++) {
         if (feature_set_column(set, id).role != role)
             continue;
-        if (++seen <= 2 || seen == count || count <= NAMES_SHOWN)
-            buffer_printf(out, "%.*s%s", SHOWN(string_table_at(&set->names, id)), seen == count ? ")" : ", ");
-        else if (seen == 3)
+        if (++seen <= 2 || seen == count || count <= NAMES_SHOWN) {
+            Slice name = string_table_at(&set->names, id);
+            print_for_terminal(out, slice_between(name, 0, MIN(name.size, LONGEST_SHOWN)));
+            buffer_add_string(out, seen == count ? ")" : ", ");
+        } else if (seen == 3) {
             buffer_add_string(out, "..., ");
+        }
     }
 }
 

@@ -76,7 +76,7 @@ Status feature_set_copy(const FeatureSet *set, FeatureSet *copy);
 /* Forgets the columns of the words, the sequences and the tags. The features keep their ids. */
 Status feature_set_keep_features(FeatureSet *set);
 
-/* Appends, for example, "words, 3 numbers (x, y, z) and symbols (pos)". Names are as they were written. */
+/* Appends, for example, "words, 3 numbers (x, y, z) and symbols (pos)". It is safe on a terminal. */
 void feature_set_describe(const FeatureSet *set, Buffer *out);
 
 void feature_set_free(FeatureSet *set);
