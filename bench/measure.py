@@ -6,40 +6,52 @@ import os
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-Argument = str | int | Path
+Argument = str | int | float | Path
+Watcher = Callable[[int], AbstractContextManager[object]]  # is entered with a process's id while it runs
 
 
 @dataclass
 class Process:
     output: str
     seconds: float
-    peak_mib: float
+    cpu_seconds: float
+    peak_mib: float  # never reads lower than this script's own
 
 
-def run(*command: Argument, stdin: str = "") -> Process:
+def run(
+    *command: Argument,
+    stdin: str = "",
+    environment: Mapping[str, str] | None = None,
+    watcher: Watcher = nullcontext,
+) -> Process:
     """Runs a whole process. Its standard error is shown only if it fails."""
     unbent = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+    words, unbent = list(map(str, command)), unbent | dict(environment or {})
     with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as errors:
         given.write(stdin)
         given.seek(0)
         started = time.perf_counter()
-        with subprocess.Popen(
-            list(map(str, command)), stdin=given, stdout=subprocess.PIPE, stderr=errors, text=True, env=unbent
-        ) as process:
+        with (
+            subprocess.Popen(
+                words, stdin=given, stdout=subprocess.PIPE, stderr=errors, text=True, env=unbent
+            ) as process,
+            watcher(process.pid),
+        ):
             output = process.stdout.read() if process.stdout else ""
             _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
+            seconds = time.perf_counter() - started
         if status:
             errors.seek(0)
-            sys.exit(f"{command[0]} failed: {errors.read()}")
-    return Process(output, seconds, usage.ru_maxrss / 1024)
+            sys.exit(f"{' '.join(words)} failed: {errors.read()}")
+    return Process(output, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 @dataclass
@@ -62,10 +74,11 @@ class Bench:
         )
         return figures
 
-    def train(self, name: str, *arguments: Argument) -> tuple[Path, Process]:
+    def train(self, name: str, *arguments: Argument, watcher: Watcher = nullcontext) -> tuple[Path, Process]:
         model = self.folder / f"{name}.tagline"
         log = model.with_suffix(".jsonl")
-        return model, run(self.tagline, "train", *arguments, "--threads", 2, "--log", log, "-o", model)
+        command = (self.tagline, "train", "--threads", 2, *arguments, "--log", log, "-o", model)
+        return model, run(*command, watcher=watcher)
 
     def report(self, command: str, *arguments: Argument) -> dict[str, Any]:
         figures: dict[str, Any] = json.loads(run(self.tagline, command, *arguments, "--json").output)
@@ -80,14 +93,18 @@ class Bench:
         return run(self.tagline, "tag", model, *arguments, "-o", os.devnull)
 
 
-@contextmanager
-def bench_from_arguments(description: str | None) -> Iterator[Bench]:
+def new_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tagline", type=Path, help="the command")
     parser.add_argument("data", type=Path, help="the folder of corpora and vectors")
     parser.add_argument("peers", type=Path, help="the folder of peer scripts, which run in this Python")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the models")
-    given = parser.parse_args()
+    return parser
+
+
+@contextmanager
+def bench_from_arguments(description: str | None) -> Iterator[Bench]:
+    given = new_parser(description).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         yield Bench(given.tagline, given.data, given.peers, given.keep or Path(scratch))
 
@@ -98,10 +115,21 @@ def sentences_of(columns: str) -> list[str]:
     return [block for block in blocks if block and not block.startswith("-DOCSTART-")]
 
 
-def write_sentences(path: Path, sentences: list[str]) -> Path:
+def write_sentences(path: Path, sentences: Iterable[str]) -> Path:
     path.write_text("\n\n".join(sentences) + "\n", encoding="utf-8")
     return path
 
 
 def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
+
+
+def table(*headings: str, text_columns: int = 1) -> None:
+    """Starts a table whose first columns hold words, and the others figures."""
+    print()
+    row(*headings)
+    print("|" + "---|" * text_columns + "--:|" * (len(headings) - text_columns))
+
+
+def paragraph(text: str) -> None:
+    print("\n" + textwrap.fill(text, 125), flush=True)
