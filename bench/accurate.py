@@ -34,12 +34,19 @@ def main(bench: Bench) -> None:
     seeds = [trained(bench, f"accurate-seed-{n}", *conll, *ACCURATE, "--seed", n) for n in (1, 2, 3)]
     report(bench, "conll2003", test, *seeds)
     for name, pattern in OTHER_CORPORA.items():
-        train, dev, own_test = (bench.data / name / pattern.format(split) for split in ("train", "dev", "test"))
+        train, dev, own_test = (
+            bench.data / name / pattern.format(split) for split in ("train", "dev", "test")
+        )
         data = (train, "--vectors", bench.glove, *(("--dev", dev) if dev.exists() else ()))
         report(bench, name, own_test, trained(bench, f"accurate-{name}", *data, *ACCURATE))
 
     text = bench.data / "reuters21578/articles.jsonl.gz"
-    report(bench, "accurate, with unlabelled text", test, trained(bench, "unlabelled", *conll, *ACCURATE, "--unlabelled", text))
+    report(
+        bench,
+        "accurate, with unlabelled text",
+        test,
+        trained(bench, "unlabelled", *conll, *ACCURATE, "--unlabelled", text),
+    )
     report(bench, "fast, taught by seed 1", test, distil(bench, seeds[0], text))
 
 

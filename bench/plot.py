@@ -49,7 +49,9 @@ def draw(taggers: list[Tagger]) -> str:
         parts.append(f'<path d="M{x_of(decade):.0f} {TOP}V{BOTTOM}" stroke="{GRID}"/>')
         parts.append(text(x_of(decade), BOTTOM + 18, f"{10**decade:,}", "middle"))
     parts.append(text((LEFT + RIGHT) / 2, HEIGHT - 10, "tokens a second on one thread", "middle"))
-    parts.append(f'<g transform="rotate(-90)">{text(-(TOP + BOTTOM) / 2, 18, "CoNLL-2003 test F1", "middle")}</g>')
+    parts.append(
+        f'<g transform="rotate(-90)">{text(-(TOP + BOTTOM) / 2, 18, "CoNLL-2003 test F1", "middle")}</g>'
+    )
     for tagger, place in zip(taggers, decades, strict=True):
         x, y, colour = x_of(place), y_of(tagger.score), OURS if "tagline" in tagger.name else PEERS
         side, anchor = (-10, "end") if x > (LEFT + RIGHT) / 2 else (10, "start")

@@ -33,7 +33,9 @@ def main(bench: Bench) -> None:
     tests = {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for name, model in zip(runs, pool.map(train, runs), strict=True):
-            dev, tests[name] = (bench.score(model, bench.conll(s), "--precision", "float") for s in ("dev", "test"))
+            dev, tests[name] = (
+                bench.score(model, bench.conll(s), "--precision", "float") for s in ("dev", "test")
+            )
             row(name, f"{dev:.2f}", f"{tests[name]:.2f}", runs[name][1])
     seeds = [tests[name] for name in SEEDS]
     row("mean of the seeds", "", f"{mean(seeds):.2f} ± {stdev(seeds):.2f}", PUBLISHED)

@@ -59,7 +59,8 @@ void filter_run(Filter *filter, Matrix emissions, Path *path, size_t at) {
     for (int t = 0; t < emissions.rows; t++, at++) {
         filter->kernels->forward(&filter->chain, matrix_rows(emissions, t, 1), filter->step);
         filter->kernels->copy(matrix_padded(matrix_rows(filter->step.before, 1, 1)), so_far);
-        path->tags[at] = filter->previous = choose_answer(filter, so_far.data, emissions.columns);
+        path->tags[at] = filter->previous =
+            choose_answer(filter, filter->step.before.data, emissions.columns);
         if (path->confidence)
             path->confidence[at] = path->link[at] =
                 confidence_of(filter, filter->previous, emissions.columns);

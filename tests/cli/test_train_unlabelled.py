@@ -39,7 +39,9 @@ def test_words_that_only_the_plain_text_has_are_tagged_by_their_company(tagline)
 def test_refusals(tagline, tmp_path):
     (tmp_path / "empty.txt").write_text("\n")
     assert "no text" in tagline(*TRAIN, "--unlabelled", "empty.txt", check=False).stderr
-    assert "--lm-weight 0" in tagline(*TRAIN, "--unlabelled", "plain.txt", "--lm-weight", 0, check=False).stderr
+    assert (
+        "--lm-weight 0" in tagline(*TRAIN, "--unlabelled", "plain.txt", "--lm-weight", 0, check=False).stderr
+    )
     before = (tmp_path / "plain.txt").read_bytes()
     assert tagline(*TRAIN, "--unlabelled", "plain.txt", "--log", "plain.txt", check=False).returncode
     assert (tmp_path / "plain.txt").read_bytes() == before

@@ -62,7 +62,8 @@ static Status write_gradients(const Parameters *table, Loss loss, const char *pa
 
 static Status run(Job *job, const char *model, const char *labelled, const char *out) {
     TRY(model_load(model, &job->model));
-    TRY(corpus_read(&labelled, 1, &(ReadOptions){0}, &job->model->tokeniser, &(Listener){0}, &job->corpus));
+    ReadOptions options = read_options_following((ReadOptions){0}, &job->model->features);
+    TRY(corpus_read(&labelled, 1, &options, &job->model->tokeniser, &(Listener){0}, &job->corpus));
     Loss loss;
     TRY(differentiate(job, &loss));
     return write_gradients(&job->model->parameters, loss, out);

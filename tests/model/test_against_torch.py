@@ -8,7 +8,18 @@ import numpy as np
 import pytest
 import torch
 from conftest import Tagline
-from made_up import COMMON, NAMES, as_columns, as_csv, as_records, as_vectors, lexicon, new_documents, new_recordings, words_of
+from made_up import (
+    COMMON,
+    NAMES,
+    as_columns,
+    as_csv,
+    as_records,
+    as_vectors,
+    lexicon,
+    new_documents,
+    new_recordings,
+    words_of,
+)
 from model_file import ModelFile
 from torch_model import TorchModel
 

@@ -15,11 +15,15 @@ def test_words_of_a_beginning_get_the_same_tags(tagline, tmp_path, precision):
     words = [word for document in new_documents(2, 200) for s in document for word in words_of(s)]
     assert len(words) > 2100, "past a block, where the state is carried from pass to pass"
     lines = "".join(" ".join(words[:end]) + "\n" for end in (len(words), 1, 7, 1500))
-    output = tagline("tag", "m", "--from", "tokens", "--to", "jsonl", "--precision", precision, stdin=lines).stdout
+    output = tagline(
+        "tag", "m", "--from", "tokens", "--to", "jsonl", "--precision", precision, stdin=lines
+    ).stdout
     whole, *beginnings = (json.loads(line)["tags"] for line in output.splitlines())
     assert beginnings == [whole[:1], whole[:7], whole[:1500]]
     assert {"B", "I", "O"} == {tag[0] for tag in whole}
-    assert all(tag[0] != "I" or tag[1:] == before[1:] for before, tag in zip(["O", *whole], whole, strict=False))
+    assert all(
+        tag[0] != "I" or tag[1:] == before[1:] for before, tag in zip(["O", *whole], whole, strict=False)
+    )
 
 
 def test_numbers_of_a_beginning_get_the_same_tags(tagline, tmp_path):
@@ -27,7 +31,10 @@ def test_numbers_of_a_beginning_get_the_same_tags(tagline, tmp_path):
     tagline("train", "train.csv", "--features", "a,b", "-o", "m", *TINY.split())
     (sequence,) = new_recordings(2, [2500])
     (tmp_path / "new.csv").write_text(as_csv([sequence, sequence[:1900]]), encoding="utf-8")
-    whole, beginning = (json.loads(line)["tags"] for line in tagline("tag", "m", "new.csv", "--to", "jsonl").stdout.splitlines())
+    whole, beginning = (
+        json.loads(line)["tags"]
+        for line in tagline("tag", "m", "new.csv", "--to", "jsonl").stdout.splitlines()
+    )
     assert beginning == whole[:1900]
     assert sum(tag == right for tag, (_, right) in zip(whole, sequence, strict=True)) > 0.8 * len(whole)
 

@@ -47,7 +47,15 @@ def test_a_kept_model_still_gives_the_tags_that_it_learned(tagline, name, precis
 
 
 def test_a_kept_model_of_features_does_too(tagline):
-    done = tagline("tag", FIXTURES / "format-1-features.tagline", "--from", "csv", "--to", "jsonl", stdin=as_csv(RECORDING))
+    done = tagline(
+        "tag",
+        FIXTURES / "format-1-features.tagline",
+        "--from",
+        "csv",
+        "--to",
+        "jsonl",
+        stdin=as_csv(RECORDING),
+    )
     assert json.loads(done.stdout)["tags"] == [tag for _, tag in RECORDING[0]]
 
 
@@ -62,7 +70,9 @@ def sizes_of(file):
         "K": "context",
     }
     sizes = {letter: int(file.about["settings"][name]) for letter, name in letters.items()}
-    sizes |= {table: len(file.strings(table)) + 2 for table in ("chars", "words", "affixes", "targets", "symbols")}
+    sizes |= {
+        table: len(file.strings(table)) + 2 for table in ("chars", "words", "affixes", "targets", "symbols")
+    }
     sizes["vectors"] = len(file.strings("vectors"))
     sizes |= {"V": 4 if sizes["vectors"] else 0, "L": sizes["R"], "numbers": 1}
     labels = len(file.strings("labels"))

@@ -202,7 +202,9 @@ class TorchModel:
         if "forward_lm.weight" in self.weights:
             rows = [self.rows["targets"].get(fold(word), UNKNOWN) for word in words]
             reads_sentences = self.has_readers and self.settings["char-scope"] == "sentence"
-            logits = self.predict(["forward_lm", "backward_lm"], self.read_sentence(words) if reads_sentences else of_words)
+            logits = self.predict(
+                ["forward_lm", "backward_lm"], self.read_sentence(words) if reads_sentences else of_words
+            )
             for own, right in zip(logits, ([*rows[1:], EDGE], [EDGE, *rows[:-1]]), strict=False):
                 loss = loss + cross_entropy(own, torch.tensor(right), reduction="sum")
         if "next_numbers.weight" in self.weights:
