@@ -36,12 +36,20 @@ size_t unicode_valid_size(Slice text) {
     return text.size;
 }
 
+/* Text as short as a word's spelling is mapped on the stack, so that a live step allocates nothing. */
 static void add_mapped(Buffer *out, Slice text, utf8proc_option_t options) {
-    uint8_t *mapped;
-    utf8proc_ssize_t size = utf8proc_map((const uint8_t *)text.data, (ptrdiff_t)text.size, &mapped,
-                                         UTF8PROC_STABLE | UTF8PROC_COMPOSE | options);
+    enum { MOST_POINTS = 1024 };
+    utf8proc_int32_t points[MOST_POINTS + 1];
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    uint8_t *mapped = NULL;
+    options |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    utf8proc_ssize_t size = utf8proc_decompose(bytes, (ptrdiff_t)text.size, points, MOST_POINTS, options);
+    if (size > MOST_POINTS)
+        size = utf8proc_map(bytes, (ptrdiff_t)text.size, &mapped, options);
+    else if (size >= 0)
+        size = utf8proc_reencode(points, size, options);
     out->failed |= size == UTF8PROC_ERROR_NOMEM;
-    buffer_add_slice(out, size < 0 ? text : (Slice){(const char *)mapped, (size_t)size});
+    buffer_add_slice(out, size < 0 ? text : (Slice){mapped ? (char *)mapped : (char *)points, (size_t)size});
     free(mapped);
 }
 

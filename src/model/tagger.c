@@ -192,13 +192,20 @@ Status tagger_follow(Tagger *tagger, const Token *steps, size_t count, Path *pat
 /* It follows the largest step that there can be, and then leaves one block of scratch memory that holds all
  * of that. */
 Status tagger_reserve_step(Tagger *tagger, const FeatureSet *features) {
-    char word[MOST_SPELLING_CHARS];
+    /* The characters that grow most in NFC, and when they are folded. */
+    const Slice growing[] = {slice_of("\U0001D160"), slice_of("\u1F87")};
+    enum { CHARS = 4 * MOST_SPELLING_CHARS };
+    char word[4 * CHARS];
     Features largest = {ARENA_ZEROS(&tagger->lasting, float, (size_t)features->number_count),
                         ARENA_ZEROS(&tagger->lasting, Slice, MOST_SYMBOLS), MOST_SYMBOLS};
     TRY(arena_status(&tagger->lasting));
-    Token step = {.word = {memset(word, 'x', sizeof word), sizeof word}, .features = &largest};
     tagger_restart(tagger);
-    TRY(tagger_follow(tagger, &step, 1, &(Path){.tags = &(int32_t){0}}, 0));
+    for (const Slice *point = growing; point < growing + COUNT_OF(growing); point++) {
+        for (size_t i = 0; i < CHARS; i++)
+            memcpy(word + i * point->size, point->data, point->size);
+        Token step = {.word = {word, CHARS * point->size}, .features = &largest};
+        TRY(tagger_follow(tagger, &step, 1, &(Path){.tags = &(int32_t){0}}, 0));
+    }
     ARENA_ARRAY(&tagger->scratch, char, 2 * arena_size(&tagger->scratch));
     tagger_restart(tagger);
     return arena_status(&tagger->scratch);

@@ -68,8 +68,9 @@ static Status take_steps(const Job *job, Token *steps, size_t count, Document *d
     Sentence *sentence = ARENA_ARRAY(job->arena, Sentence, 1);
     if (!steps || !sentence)
         return fail_memory();
-    for (size_t t = 0; !job->model->features.lacks_words && t < count; t++)
-        TRY(check_text(job, job->input->tokens[t], &steps[t].word));
+    const tagline_string *tokens = job->model->features.lacks_words ? NULL : job->input->tokens;
+    for (size_t t = 0; tokens && t < count; t++)
+        TRY(check_text(job, tokens[t], &steps[t].word));
     *sentence = (Sentence){.tokens = steps, .token_count = count};
     *document = (Document){.sentences = sentence, .sentence_count = count > 0};
     return TAGLINE_OK;

@@ -40,7 +40,12 @@ static void agrees_with_a_session_and_allocates_nothing(void **state) {
     tagline_string tokens[STEPS];
     tagline_input input = {
         .numbers = signal_fill(&signal, 31), .tokens = has_words ? tokens : NULL, .token_count = STEPS};
-    signal.tokens[3] = "Ünseen";
+    static char huge[2][3001]; /* characters that grow when they are normalised, and when they are folded */
+    for (size_t at = 0; at < 3000; at++) {
+        huge[0][at] = "\xF0\x9D\x85\xA0"[at % 4];
+        huge[1][at] = "\xE1\xBE\x87"[at % 3];
+    }
+    memcpy(&signal.tokens[3], (const char *[]){"Ünseen", huge[0], huge[1]}, 3 * sizeof(char *));
     for (size_t t = 0; t < STEPS; t++)
         tokens[t] = (tagline_string){signal.tokens[t], strlen(signal.tokens[t])};
     tagline_session *session;
