@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """CoNLL-2003 F1 with frozen bert-base-cased vectors as features. Needs transformers and the tagline package.
 
-Each of the --ways is trained with default settings. Only the best on dev meets the test set.
+Each of the --ways is trained with default settings, but for any --set. Only the best on dev meets the test set.
 """
 
 import argparse
@@ -50,12 +50,12 @@ def main(given: argparse.Namespace) -> None:
         if not cached.exists():
             extract(source, cached)
 
-    trained = []
+    trained, settings = [], dict(pair.split("=", 1) for pair in given.set)
     for way in given.ways:
         glove = given.data / "glove/glove.6B.50d.txt.gz" if way.endswith("+words") else None
         started = time.perf_counter()
         train, dev = (rows_of(*files(split), way) for split in ("train", "dev"))
-        model = tagline.train(train, dev=dev, vectors=glove, seed=given.seed, threads=given.threads)
+        model = tagline.train(train, dev=dev, vectors=glove, threads=given.threads, **settings)
         seconds = time.perf_counter() - started
         trained.append((score(model, "dev", way), way, model))
         row(WAYS[way], f"dev F1 {trained[-1][0]:.2f}", f"{seconds:.0f} s")
@@ -72,5 +72,5 @@ if __name__ == "__main__":
         "--ways", nargs="+", choices=WAYS, default=["mean+words"], metavar="WAY", help=described
     )
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--seed", type=int)
+    parser.add_argument("--set", nargs="+", default=[], metavar="KEYWORD=VALUE", help="such as seed=2")
     main(parser.parse_args())
