@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """CoNLL-2003 F1 with frozen bert-base-cased vectors as features. Needs transformers and the tagline package.
 
-Each of the --ways is trained with default settings, but for any --set. Only the best on dev meets the test set.
+Each of the --ways is trained with default settings and any --set. Only the best on dev meets the test set.
 """
 
 import argparse
