@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 from long_runs import conll_with_glove, minutes, trained
-from measure import Bench, bench_from_arguments, row, run
+from measure import Argument, Bench, bench_from_arguments, row, run
 
 ACCURATE = ("--preset", "accurate")
 OTHER_CORPORA = {"conll2000": "{}.txt", "ud-english-ewt": "{}.conllu.gz", "wnut17": "{}.txt"}
@@ -37,7 +37,12 @@ def main(bench: Bench) -> None:
         train, dev, own_test = (
             bench.data / name / pattern.format(split) for split in ("train", "dev", "test")
         )
-        data = (train, "--vectors", bench.glove, *(("--dev", dev) if dev.exists() else ()))
+        data: tuple[Argument, ...] = (
+            train,
+            "--vectors",
+            bench.glove,
+            *(("--dev", dev) if dev.exists() else ()),
+        )
         report(bench, name, own_test, trained(bench, f"accurate-{name}", *data, *ACCURATE))
 
     text = bench.data / "reuters21578/articles.jsonl.gz"

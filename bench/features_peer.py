@@ -32,7 +32,9 @@ class Tagger(nn.Module):  # type: ignore[misc]
         self.mean, self.scale = x.mean((0, 1)), 1 / x.std((0, 1))
         self.projection = nn.Linear(x.shape[-1], width)
         self.highway = nn.ModuleList(nn.Linear(width, 2 * width) for _ in range(settings["highway-layers"]))
-        self.lstm = nn.LSTM(width, hidden, bidirectional=True)
+        self.lstm = nn.LSTM(
+            width, hidden, settings["word-layers"], dropout=settings["dropout"], bidirectional=True
+        )
         self.emissions = nn.Linear(2 * hidden, tags)
         self.input_dropout, self.dropout = (
             nn.Dropout(settings["input-dropout"]),
@@ -117,14 +119,7 @@ def main(path: str, settings_json: str, threads: str) -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(1)
     settings = json.loads(settings_json)
-    copied = {
-        "word-layers": 1,
-        "crf": "on",
-        "lm-weight": 0,
-        "adversary": 0,
-        "optimiser": "adamw",
-        "schedule": "cosine",
-    }
+    copied = {"crf": "on", "lm-weight": 0, "adversary": 0, "optimiser": "adamw", "schedule": "cosine"}
     if any(settings.get(name, value) != value for name, value in copied.items()):
         sys.exit(f"this peer is the same network only under {copied}")
     data = {name: torch.from_numpy(array) for name, array in np.load(path).items()}

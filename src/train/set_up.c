@@ -1,13 +1,10 @@
 /* From files and options to a run that is ready for its first epoch. */
-#include <math.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "train/choose.h"
 #include "train/memory.h"
 #include "train/origin.h"
-
-/* A CRF's cost grows with the square of the tags, and past this many it outweighs the network's. */
-enum { MOST_TAGS_FOR_CRF = 512 };
 
 static Status read_data(Run *run) {
     const TrainJob *job = run->job;
@@ -41,57 +38,6 @@ static Status read_data(Run *run) {
     model->training = data->training.size;
     model->dev = data->dev.size;
     return arena_status(&model->arena);
-}
-
-static int clamped(double value, int least, int most) {
-    return (int)fmin(fmax(round(value), least), most);
-}
-
-/* A small corpus gets more epochs and smaller batches, so that it still makes enough steps. */
-static Settings suit_to_corpus(Settings settings, DataSize size) {
-    double tokens = (double)size.tokens,
-           sentence_tokens = fmin(tokens / (double)size.sentences, MOST_EXCERPT_TOKENS);
-    if (settings.epochs == BY_CORPUS)
-        settings.epochs = clamped(24 * pow(200000 / tokens, 0.3), 4, 80);
-    if (settings.batch == BY_CORPUS) {
-        /* Few long sequences would make a step's products thin, and its gradient one-sided. */
-        int least = clamped(tokens / 50 / sentence_tokens, 1, 8);
-        settings.batch = clamped(clamped(tokens / 300, 60, 400) / sentence_tokens, least, 64);
-    }
-    if (settings.min_count == BY_CORPUS)
-        settings.min_count = clamped(tokens / 200000, 2, 5);
-    return settings;
-}
-
-static Settings choose_settings(const Run *run) {
-    const SettingChoices *choices = &run->job->settings;
-    Settings base = run->origin ? origin_settings(run->origin) : *settings_of_preset(choices->values.preset);
-    bool has_documents = run->model->training.documents < run->model->training.sentences;
-    if (!run->origin && !has_documents)
-        base.context = 0;
-    if (!run->origin && tagset_size(&run->model->tags) > MOST_TAGS_FOR_CRF)
-        base.crf = false;
-    if (run->job->unlabelled && base.lm_weight == 0)
-        base.lm_weight = 1;
-    return suit_to_corpus(settings_suited(settings_overlay(&base, choices), &run->model->features),
-                          run->model->training);
-}
-
-/* A choice that the network cannot follow is refused, and not passed over. */
-static Status check_choices(const Run *run, const Settings *settings) {
-    const TrainJob *job = run->job;
-    Settings asked = settings_overlay(settings, &job->settings);
-    if (settings->causal && (asked.context || asked.char_scope != CHARS_BY_WORD))
-        return fail(TAGLINE_ERROR_USAGE, "a causal model reads no later word; leave out --%s",
-                    asked.context ? "context" : "char-scope");
-    if (job->unlabelled && !settings_have_lm(settings))
-        return fail(
-            TAGLINE_ERROR_USAGE,
-            "--unlabelled is for the language models, which --lm-weight 0 or --word-layers 0 leaves out");
-    if (job->vectors && run->model->features.lacks_words)
-        return fail_at(job->paths[0], 0,
-                       "these steps have no words for --vectors; name their column with --word");
-    return TAGLINE_OK;
 }
 
 /* The options that describe the labelled files' format do not bind it, unless it must have their features. */
@@ -161,8 +107,8 @@ Status run_set_up(Run *run) {
         TRY(origin_hand_over(run->origin, model));
     }
     TRY(read_data(run));
-    Settings settings = choose_settings(run);
-    TRY(check_choices(run, &settings));
+    Settings settings;
+    TRY(choose_settings(run, &settings));
     listener_note(&job->listener, "%zu sentences and %zu tokens to train on, %zu sentences for dev; %d %s",
                   model->training.sentences, model->training.tokens, model->dev.sentences,
                   string_table_count(&model->tags.labels),

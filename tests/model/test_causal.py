@@ -5,7 +5,8 @@ import json
 import pytest
 from made_up import as_columns, as_csv, new_documents, new_recordings, words_of
 
-TINY = "--causal --word-hidden 12 --char-hidden 6 --feature-embedding 8 --word-layers 2 --epochs 6 --rate 0.02 --threads 1"
+SIZES = "--word-hidden 12 --char-hidden 6 --feature-embedding 8 --word-layers 2"
+TINY = f"--causal {SIZES} --epochs 6 --rate 0.02 --threads 1"
 
 
 @pytest.mark.parametrize("precision", ["int8", "float"])
