@@ -42,12 +42,12 @@ void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product h
 }
 
 Panels panels_new(Arena *arena, const Kernels *kernels, int depth, int columns, bool in_bytes) {
-    int width = round_up(columns, kernels->panel_width);
+    int width = round_up(columns, kernels->panel_width), blocks = round_up(depth, BYTE_DEPTH) / BYTE_DEPTH;
     if (!in_bytes)
         return (Panels){.floats = matrix_new(arena, depth, width).data};
-    return (Panels){.bytes = (int8_t *)matrix_new(arena, round_up(depth, BYTE_RUN) / 4, width).data,
-                    .scales = matrix_new(arena, 1, width).data,
-                    .offsets = (int32_t *)matrix_new(arena, 1, width).data};
+    return (Panels){.bytes = (int8_t *)matrix_new(arena, round_up(depth, 4) / 4, width).data,
+                    .scales = matrix_new(arena, blocks, width).data,
+                    .offsets = (int32_t *)matrix_new(arena, blocks, width).data};
 }
 
 void compute_pack(const Compute *on, Matrix b, bool transpose, Panels panels) {

@@ -13,13 +13,13 @@ typedef struct {
 /* A right-hand matrix in the order that the product reads it: panel after panel of `panel_width` columns. */
 typedef struct {
     float *floats;    /* [panels, depth, panel_width], or NULL */
-    int8_t *bytes;    /* [panels, depth / 4, panel_width, 4], or NULL */
-    float *scales;    /* of the bytes, per column */
-    int32_t *offsets; /* where each column's sum starts */
+    int8_t *bytes;    /* [blocks, panels, depth / 4, panel_width, 4], or NULL */
+    float *scales;    /* of the bytes, per block and column */
+    int32_t *offsets; /* where each of those sums starts */
 } Panels;
 
-/* A product in bytes has its depth padded to a multiple of the first, and no greater than the second. */
-enum { BYTE_RUN = 32, MOST_BYTE_DEPTH = 32768 };
+/* A product in bytes works on blocks of this depth, each with scales of its own. */
+enum { BYTE_DEPTH = 336 };
 
 /* A product in 16-bit integers works on blocks of this many rows and this depth, in a room of this many
  * floats. */

@@ -11,7 +11,7 @@ typedef struct {
 typedef enum { FROM_ZERO, FROM_BIAS, FROM_OLD, STARTS } Start;
 
 static void for_each_shape(void (*check)(Shape shape)) {
-    static const int DEPTHS[] = {4, 8, RUN, 2 * RUN, BLOCK_DEPTH, 2 * BLOCK_DEPTH};
+    static const int DEPTHS[] = {4, 8, 32, 64, BLOCK_DEPTH, 2 * BLOCK_DEPTH};
     static const int ROWS[] = {3 * TILE_ROWS, BLOCK_ROWS, 2 * BLOCK_ROWS};
     int wide = kernels->panel_width + 1;
     for (int rows = 1; rows <= 2 * TILE_ROWS + 1; rows++)
@@ -162,57 +162,59 @@ static void shorts_do_not_overflow(void) {
     }
 }
 
-static int byte_at(Panels panels, int depth, int k, int column) {
-    int width = kernels->panel_width;
-    return panels
-        .bytes[column / width * width * round_up(depth, RUN) + (k / 4 * width + column % width) * 4 + k % 4];
+static int byte_at(Panels panels, Matrix b, int k, int column) {
+    int panel = kernels->panel_width, first = k - k % BYTE_DEPTH, depth = MIN(BYTE_DEPTH, b.rows - first);
+    return panels.bytes[first * round_up(b.columns, panel) + column / panel * panel * round_up(depth, 4) +
+                        ((k - first) / 4 * panel + column % panel) * 4 + k % 4];
 }
 
-/* Each weight is rounded to its nearest step, and a step is no coarser than a full run of the largest needs.
- */
+static double scale_at(Panels panels, Matrix b, int k, int column) {
+    return panels.scales[k / BYTE_DEPTH * round_up(b.columns, kernels->panel_width) + column];
+}
+
+/* The finest step for the block from `first` of `count` numbers, that keeps each within `limit` steps, and
+ * each half within LONGEST. */
+static double finest_step(const float *x, int stride, int first, int count, double limit) {
+    double largest = 0, squares[2] = {0};
+    for (int k = first; k < MIN(first + BYTE_DEPTH, count); k++) {
+        largest = fmax(largest, fabsf(x[k * stride]));
+        squares[k / 2 % 2] += (double)x[k * stride] * x[k * stride];
+    }
+    return fmax(fmax(largest / limit, sqrt(fmax(squares[0], squares[1])) / LONGEST), SMALLEST_SCALE);
+}
+
+/* Each weight is rounded to its nearest step. */
 static Panels checked_pack_bytes(Matrix b) {
-    int width = round_up(b.columns, kernels->panel_width);
-    Panels panels = {.bytes = (int8_t *)blank_matrix(1, round_up(b.rows, RUN) / 4 * width).data,
-                     .scales = blank_matrix(1, width).data,
-                     .offsets = (int32_t *)blank_matrix(1, width).data};
+    int width = round_up(b.columns, kernels->panel_width), blocks = round_up(b.rows, BYTE_DEPTH) / BYTE_DEPTH;
+    Panels panels = {.bytes = (int8_t *)blank_matrix(1, round_up(b.rows, 4) / 4 * width).data,
+                     .scales = blank_matrix(1, blocks * width).data,
+                     .offsets = (int32_t *)blank_matrix(1, blocks * width).data};
     kernels->pack_bytes(b, panels);
-    for (int j = 0; j < b.columns; j++) {
-        double scale = panels.scales[j], largest = 0;
-        for (int k = 0; k < b.rows; k++) {
-            NEAR(scale * byte_at(panels, b.rows, k, j), AT(b, k, j), 0.5001 * scale);
-            largest = fmax(largest, fabsf(AT(b, k, j)));
-        }
-        HOLDS(scale <=
-              fmax(1.0001 * largest * fmax(1.0 / 127, fmin(b.rows, RUN / 2.0) / RUN_TOTAL), FLT_MIN));
+    FOR_ELEMENTS (k, j, b) {
+        double scale = scale_at(panels, b, k, j);
+        NEAR(scale * byte_at(panels, b, k, j), AT(b, k, j), 0.5001 * scale);
+        if (k % BYTE_DEPTH == 0)
+            NEAR(scale, finest_step(b.data + j, b.stride, k, b.rows, 127), 1e-5 * scale);
     }
     return panels;
 }
 
-/* Rows whose rounding is beyond doubt: `levels` are whole, within +-63, and reach that in every row but one
- * of zeros. Row r is multiplied by its own step, r + 1 hundredths. */
-static Matrix blur(Matrix levels) {
-    Matrix a = copy_of(levels);
-    FOR_ELEMENTS (r, k, a) {
-        float level = AT(a, r, k), noise = level == 0 || fabsf(level) == 63 ? 0 : 0.45f * any_float();
-        AT(a, r, k) = (level + noise) * (float)(r + 1) / 100;
-    }
-    return a;
-}
-
-static void check_bytes_of(Matrix levels, Matrix b, Start start) {
-    Matrix a = blur(levels), first, c;
+/* Against exact sums of rounded numbers. One that lies halfway between two steps may go either way. */
+static void check_bytes_of(Matrix a, Matrix b, Start start) {
+    Matrix first, c;
     Product how = start_product(start, (Shape){a.rows, b.columns, b.rows}, &first, &c);
     Panels panels = checked_pack_bytes(b);
     kernels->multiply_bytes(a, panels, c, how);
     FOR_ELEMENTS (r, j, c) {
-        int sum = 0, reach = 0;
+        double sum = AT(first, r, j), doubt = 1e-6, step = 0;
         for (int k = 0; k < b.rows; k++) {
-            int weight = byte_at(panels, b.rows, k, j);
-            sum += (int)AT(levels, r, k) * weight;
-            reach += 127 * MAX(weight, -weight);
+            step = k % BYTE_DEPTH ? step : finest_step(matrix_row(a, r), 1, k, b.rows, 63);
+            double steps = AT(a, r, k) / step,
+                   unit = step * scale_at(panels, b, k, j) * byte_at(panels, b, k, j);
+            sum += round(steps) * unit;
+            doubt += fabs(unit) * (1e-5 * fabs(steps) + (fabs(steps - round(steps)) > 0.499));
         }
-        double step = (r + 1) / 100.0 * panels.scales[j];
-        NEAR(AT(c, r, j), AT(first, r, j) + step * sum, 3e-7 * (1 + step * reach));
+        NEAR(AT(c, r, j), sum, doubt);
     }
     int row = any_below(c.rows);
     Matrix alone = copy_of(matrix_rows(first, row, 1));
@@ -223,47 +225,42 @@ static void check_bytes_of(Matrix levels, Matrix b, Start start) {
 static void check_bytes(Shape shape) {
     for (Start start = 0; start < STARTS; start++) {
         begin_case("%d x %d, depth %d, start %d", shape.rows, shape.columns, shape.depth, start);
-        Matrix levels = blank_matrix(shape.rows, shape.depth);
-        FOR_ELEMENTS (r, k, levels)
-            AT(levels, r, k) = (float)(any_below(127) - 63);
-        for (int r = 0; r < shape.rows; r++)
-            AT(levels, r, any_below(shape.depth)) = r % 2 ? 63 : -63;
-        check_bytes_of(levels, random_matrix(shape.depth, shape.columns, 1), start);
+        Matrix a = random_matrix(shape.rows, shape.depth, 1);
+        check_bytes_of(a, random_matrix(shape.depth, shape.columns, 1), start);
     }
 }
 
 static void products_in_bytes(void) {
     for_each_shape(check_bytes);
-    for (int step = -1; step <= 1; step++)
-        check_bytes((Shape){BLOCK_BYTES / (4 * RUN) + step, 2, 4 * RUN});
-    check_bytes((Shape){3, 2, MOST_BYTE_DEPTH});
+    for (int step = -1; step <= 1; step++) {
+        check_bytes((Shape){BYTE_ROWS + step, 2, 5});
+        check_bytes((Shape){2, kernels->panel_width + 1, 2 * BYTE_DEPTH + step});
+    }
 }
 
-enum { HARD_COLUMNS = 16 };
+enum { HARD_PATTERNS = 16 };
 
-/* Weights that fill a 16-bit sum as far as it goes. Odd columns are the negatives of the even ones. */
-static float hard_weight(int k, int column) {
-    float weights[HARD_COLUMNS / 2] = {
+/* Times itself, each fills a 16-bit sum as far as it goes. Odd ones are the negatives of the even ones. */
+static float hard_number(int k, int pattern) {
+    float numbers[HARD_PATTERNS / 2] = {
         1,
-        k / 2 % 2 ? 1 : -1, /* each of a lane's two sums has one sign */
+        k / 2 % 2 ? 1 : -1,   /* each of a lane's two sums has one sign */
+        k / 2 % 2 ? 1.0f : 0, /* one of them has everything */
         k % 2 ? 1 : -1,
-        k % RUN < 2 ? 1 : 0,            /* one pair takes the whole total */
-        k % RUN < 8 ? 1 : 0,            /* four would each be 127 by their own size */
-        k % RUN < 2 ? 16.425f : 15.51f, /* nearly all are rounded up */
-        k / RUN == 2 ? 1 : 0.01f,       /* a later run sets the scale */
+        k < 2 ? 1 : 0,               /* one pair takes the whole length */
+        k < 2 ? 46.3f : 12.51f,      /* nearly all are rounded up */
+        k >= BYTE_DEPTH ? 1 : 1e-3f, /* each block has its own scale */
         0,
     };
-    return column % 2 ? -weights[column / 2] : weights[column / 2];
+    return pattern % 2 ? -numbers[pattern / 2] : numbers[pattern / 2];
 }
 
 static void bytes_do_not_overflow(void) {
-    begin_case("the hardest weights");
-    Matrix b = blank_matrix(3 * RUN + 5, HARD_COLUMNS), levels = blank_matrix(5, b.rows);
+    begin_case("the hardest numbers");
+    Matrix b = blank_matrix(2 * BYTE_DEPTH + 5, HARD_PATTERNS), a = blank_matrix(HARD_PATTERNS, b.rows);
     FOR_ELEMENTS (k, j, b)
-        AT(b, k, j) = hard_weight(k, j);
-    FOR_ELEMENTS (r, k, levels)
-        AT(levels, r, k) = (float[]){63, -63, k % 2 ? 63 : -63, k / 2 % 2 ? 63 : -63, 0}[r];
-    check_bytes_of(levels, b, FROM_ZERO);
+        AT(a, j, k) = AT(b, k, j) = hard_number(k, j);
+    check_bytes_of(a, b, FROM_ZERO);
 }
 
 const Test PRODUCT_TESTS[] = {TEST(products_in_floats),     TEST(products_in_shorts),

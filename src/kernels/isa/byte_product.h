@@ -1,182 +1,170 @@
-/* Matrix products in bytes. Each row of a is scaled to -63 .. 63 and stored with 64 added; each column of b
- * has a scale too. Every instruction set gets the same integer sums.
+/* Matrix products in bytes, a block of BYTE_DEPTH at a time. In a block, each row of a is scaled to within
+ * -63 .. 63 and stored with 64 added, and each column of b has a scale too.
  *
- * Without a dot instruction, a lane sums pairs of products in 16 bits, and widens only once a RUN, which
- * nearly halves the multiplications. That is exact, because a column's scale also keeps the positive weights,
- * and the negative ones, of each 16-bit sum to a total of 258: 258 * 127 < 2^15. */
+ * Without a dot instruction, a lane keeps two 16-bit sums, each over half of the depth, and widens them only
+ * at the end. That is exact, because the scales also keep each half's Euclidean length to LONGEST. Rounding
+ * adds at most sqrt(BYTE_DEPTH / 2) / 2 to it, so by Cauchy-Schwarz a sum ends within 180.5^2 < 2^15. On the
+ * way it may wrap around. */
 #pragma once
-
-#include <float.h>
 
 #include "kernels/isa/product.h"
 
 enum {
-    RUN = BYTE_RUN,            /* of the depth; each of a lane's two sums sees half of it */
-    RUN_TOTAL = 258 - RUN / 4, /* less what rounding may add */
+    LONGEST = 174,
     ZERO_BYTE = 64,
-    BLOCK_BYTES = 16 << 10, /* of a, which stay in the first-level cache */
-#ifdef ISA_DOT
-    BYTE_TILE_ROWS = TILE_ROWS,
-#else
-    BYTE_TILE_ROWS = TILE_ROWS / 2, /* so that the 16-bit sums and their totals all stay in registers */
-#endif
+    BYTE_ROWS = 48, /* of a, which stay in the first-level cache; a multiple of LANES, as BYTE_DEPTH is */
 };
+
+/* The squares of numbers this small would be lost. */
+#define SMALLEST_SCALE 1e-18f
+
+/* From the largest magnitude, which becomes `limit`, and the larger half's sum of squares. */
+INLINE Vec scale_for(Vec largest, float limit, Vec squares) {
+    return larger(larger(largest * (1 / limit), root(squares) * (1.0f / LONGEST)), splat(SMALLEST_SCALE));
+}
 
 /* The scales of the `n` columns of b from `column`. */
 static Vec column_scales(Matrix b, int column, int n) {
-    Vec scale = splat(FLT_MIN), zero = {0};
-    for (int run = 0; run < b.rows; run += RUN) {
-        Vec above[2] = {zero, zero}, below[2] = {zero, zero};
-        for (int k = run; k < MIN(run + RUN, b.rows); k++) {
-            Vec weight = load_n(matrix_row(b, k) + column, n);
-            above[k / 2 % 2] += larger(weight, zero);
-            below[k / 2 % 2] += larger(-weight, zero);
-            scale = larger(scale, magnitude(weight) / 127);
-        }
-        scale =
-            larger(scale, larger(larger(above[0], above[1]), larger(below[0], below[1])) / (float)RUN_TOTAL);
+    Vec largest = {0}, squares[2] = {0};
+    for (int k = 0; k < b.rows; k++) {
+        Vec weight = load_n(matrix_row(b, k) + column, n);
+        squares[k / 2 % 2] += weight * weight;
+        largest = larger(largest, magnitude(weight));
     }
-    return scale;
+    return scale_for(largest, 127, larger(squares[0], squares[1]));
 }
 
-static void pack_bytes(Matrix b, Panels panels) {
-    int depth = round_up(b.rows, RUN);
-    for (int column = 0; column < round_up(b.columns, PANEL); column += LANES) {
-        int n = lanes_within(b.columns - column, 0);
-        int8_t *out = panels.bytes + (ptrdiff_t)(column - column % PANEL) * depth + column % PANEL * 4;
-        Vec scale = column_scales(b, MIN(column, b.columns), n), total = {0};
-        for (int k = 0; k < depth; k += 4) {
+/* What takes the ZERO_BYTEs out of a lane's sums again, from the totals of its halves' weights. */
+INLINE Ints starting_sums(const Vec totals[2]) {
+    Ints first = __builtin_convertvector(totals[0], Ints) * -ZERO_BYTE,
+         second = __builtin_convertvector(totals[1], Ints) * -ZERO_BYTE;
+#ifdef ISA_DOT
+    return first + second;
+#else
+    return (Ints)(((Bits)first & 0xFFFF) | (Bits)second << 16);
+#endif
+}
+
+/* The part for `column` onwards of the block that starts at `k` and is `depth` deep. */
+INLINE Panels panels_at(Panels b, int columns, int k, int depth, int column) {
+    ptrdiff_t width = round_up(columns, PANEL), at = k / BYTE_DEPTH * width + column;
+    return (Panels){.bytes = b.bytes + k * width + (ptrdiff_t)column * round_up(depth, 4),
+                    .scales = b.scales + at,
+                    .offsets = b.offsets + at};
+}
+
+/* One panel of one block. */
+static void pack_byte_panel(Matrix b, Panels panel) {
+    for (int v = 0; v < TILE_VECTORS; v++) {
+        int column = MIN(v * LANES, b.columns), n = lanes_within(b.columns, v);
+        Vec scale = column_scales(b, column, n), inverse = 1 / scale, totals[2] = {0};
+        for (int k = 0; k < b.rows; k += 4) {
             Bits quad = {0};
-            for (int i = 0; i < 4 && k + i < b.rows && n; i++) {
-                Vec rounded = load_n(matrix_row(b, k + i) + column, n) / scale + ROUNDER;
-                total += rounded - ROUNDER;
+            for (int i = 0; i < 4 && k + i < b.rows; i++) {
+                Vec rounded = load_n(matrix_row(b, k + i) + column, n) * inverse + ROUNDER;
+                totals[i / 2] += rounded - ROUNDER;
                 quad |= ((Bits)rounded & 0xFF)
                         << (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 8 * i : 24 - 8 * i);
             }
-            store(out + k * PANEL, (Vec)quad);
+            store(panel.bytes + k * PANEL + 4 * v * LANES, (Vec)quad);
         }
-        store(panels.scales + column, scale);
-        store(panels.offsets + column, (Vec) __builtin_convertvector(total * -(float)ZERO_BYTE, Ints));
+        store(panel.scales + v * LANES, scale);
+        store(panel.offsets + v * LANES, (Vec)starting_sums(totals));
     }
+}
+
+static void pack_bytes(Matrix b, Panels panels) {
+    for (int k = 0, depth; (depth = MIN(BYTE_DEPTH, b.rows - k)) > 0; k += depth)
+        for (int column = 0; column < b.columns; column += PANEL)
+            pack_byte_panel(panel_source(b, false, k, depth, column),
+                            panels_at(panels, b.columns, k, depth, column));
 }
 
 typedef struct {
-    uint8_t *bytes; /* [depth / RUN, rows, RUN]; past the columns they meet zero weights */
+    uint8_t (*bytes)[BYTE_DEPTH]; /* past the depth they meet zero weights */
     float *scales;
-    int rows, columns, depth;
+    int depth;
 } ByteRows;
 
 static void quantise(Matrix a, ByteRows out) {
+    float largest[BYTE_ROWS], squares[BYTE_ROWS], inverses[BYTE_ROWS];
+    int whole = a.columns - a.columns % LANES;
     for (int r = 0; r < a.rows; r++) {
         const float *row = matrix_row(a, r);
-        Vec even = splat(1e-20f), odd = even;
-        int at = 0;
-        for (; at + 2 * LANES <= a.columns; at += 2 * LANES) {
-            even = larger(even, magnitude(load(row + at)));
-            odd = larger(odd, magnitude(load(row + at + LANES)));
+        Vec last = load_n(row + whole, a.columns - whole), peaks = magnitude(last), sums = last * last;
+        for (int at = 0; at < whole; at += LANES) {
+            peaks = larger(peaks, magnitude(load(row + at)));
+            sums = mul_add(load(row + at), load(row + at), sums);
         }
-        for (; at < a.columns; at += LANES)
-            even = larger(even, magnitude(load_n(row + at, a.columns - at)));
-        out.scales[r] = lanes_max(larger(even, odd)) * (1.0f / (ZERO_BYTE - 1));
+        Quad quad = quads_sum(sums);
+        largest[r] = lanes_max(peaks);
+        squares[r] = MAX(quad[0] + quad[1], quad[2] + quad[3]);
+    }
+    FOR_VECTORS (r, n, a.rows) {
+        Vec scales = scale_for(load_n(largest + r, n), ZERO_BYTE - 1, load_n(squares + r, n));
+        store(out.scales + r, scales);
+        store(inverses + r, 1 / scales);
     }
     for (int r = 0; r < a.rows; r++) {
-        Vec inverse = splat(1 / out.scales[r]), shift = splat(ROUNDER + ZERO_BYTE);
         const float *row = matrix_row(a, r);
-        for (int run = 0; run < out.depth; run += RUN) {
-            uint8_t *bytes = out.bytes + run * out.rows + r * RUN;
-            UNROLLED for (int v = 0; v < RUN / LANES; v++) {
-                Vec x = run + RUN <= a.columns
-                            ? load(row + run + v * LANES)
-                            : load_n(row + run + v * LANES, lanes_within(a.columns - run, v));
-                store_bytes(bytes + v * LANES, (Ints)mul_add(x, inverse, shift));
-            }
+        Vec inverse = splat(inverses[r]), shift = splat(ROUNDER + ZERO_BYTE);
+        for (int at = 0; at < whole; at += LANES)
+            store_bytes(out.bytes[r] + at, (Ints)mul_add(load(row + at), inverse, shift));
+        if (whole < a.columns)
+            store_bytes(out.bytes[r] + whole,
+                        (Ints)mul_add(load_n(row + whole, a.columns - whole), inverse, shift));
+    }
+}
+
+/* c[row .. row + rows] = start + a b, for one panel. */
+INLINE void byte_tile(int rows, int row, ByteRows a, Panels b, Matrix start, Matrix c) {
+    Dots sums[TILE_ROWS][TILE_VECTORS];
+    UNROLLED for (int r = 0; r < rows; r++) {
+        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] = (Dots)load(b.offsets + v * LANES);
+    }
+    const uint8_t *left = a.bytes[row], *end = left + round_up(a.depth, 4);
+    for (const int8_t *right = b.bytes; left != end; left += 4, right += 4 * PANEL) {
+        UNROLLED for (int r = 0; r < rows; r++) {
+            Ints quad = splat_bytes(left + r * BYTE_DEPTH);
+            UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
+                dots_add(sums[r][v], quad, (Ints)load(right + 4 * v * LANES));
         }
     }
-}
-
-typedef Ints TileSums[TILE_ROWS][TILE_VECTORS];
-
-/* Adds the products of four bytes of the depth. */
-INLINE void add_quads(int rows, const uint8_t *left, const int8_t *right, TileSums sums) {
-    Ints weights[TILE_VECTORS];
-    UNROLLED for (int v = 0; v < TILE_VECTORS; v++) weights[v] = (Ints)load(right + 4 * v * LANES);
-    UNROLLED for (int r = 0; r < rows; r++) {
-        Ints quad = splat_bytes(left + r * RUN);
-        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) sums[r][v] =
-            in_register(dots_add(sums[r][v], quad, weights[v]));
-    }
-}
-
-/* Adds the products of `depth` bytes, at most a RUN. */
-INLINE void byte_run(int rows, int depth, const uint8_t *left, const int8_t *right, TileSums totals) {
-#ifdef ISA_DOT
-    Ints(*sums)[TILE_VECTORS] = totals;
-#else
-    TileSums sums = {0};
-#endif
-    if (depth == RUN) {
-        UNROLLED for (int k = 0; k < RUN; k += 4) add_quads(rows, left + k, right + k * PANEL, sums);
-    } else {
-        for (int k = 0; k < depth; k += 4)
-            add_quads(rows, left + k, right + k * PANEL, sums);
-    }
-#ifndef ISA_DOT
-    UNROLLED for (int r = 0; r < rows; r++) {
-        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] += dots_widen(sums[r][v]);
-    }
-#endif
-}
-
-/* c = start + a b, for the first `rows` rows of each. */
-INLINE void byte_tile(int rows, ByteRows a, Panels b, Matrix start, Matrix c) {
-    TileSums totals;
-    UNROLLED for (int r = 0; r < rows; r++) {
-        UNROLLED for (int v = 0; v < TILE_VECTORS; v++) totals[r][v] = (Ints)load(b.offsets + v * LANES);
-    }
-    int rest = a.columns;
-    for (; rest >= RUN; rest -= RUN, a.bytes += a.rows * RUN, b.bytes += RUN * PANEL)
-        byte_run(rows, RUN, a.bytes, b.bytes, totals);
-    if (rest)
-        byte_run(rows, rest, a.bytes, b.bytes, totals);
     UNROLLED for (int r = 0; r < rows; r++) {
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
             int at = v * LANES, n = lanes_within(c.columns, v);
-            Vec sum = __builtin_convertvector(totals[r][v], Vec);
-            Vec scale = load(b.scales + at) * a.scales[r];
-            store_n(matrix_row(c, r) + at, mul_add(sum, scale, load_n(matrix_row(start, r) + at, n)), n);
+            Vec sum = __builtin_convertvector(dots_widen(sums[r][v]), Vec);
+            Vec scale = load(b.scales + at) * a.scales[row + r];
+            store_n(matrix_row(c, row + r) + at,
+                    mul_add(sum, scale, load_n(matrix_row(start, row + r) + at, n)), n);
         }
     }
 }
 
-/* One panel. If it is whole, c.columns is a constant, which drops the tests for edges. */
+/* For a whole panel c.columns is a constant, which drops the tests for edges. */
 INLINE void byte_tiles(ByteRows a, Panels b, Matrix start, Matrix c) {
-    for (; c.rows >= BYTE_TILE_ROWS; c.rows -= BYTE_TILE_ROWS) {
-        byte_tile(BYTE_TILE_ROWS, a, b, start, c);
-        a.bytes += BYTE_TILE_ROWS * RUN;
-        a.scales += BYTE_TILE_ROWS;
-        start.data = matrix_row(start, BYTE_TILE_ROWS);
-        c.data = matrix_row(c, BYTE_TILE_ROWS);
+    for (int row = 0, rows; row < c.rows; row += rows) {
+        rows = even_piece(c.rows - row, TILE_ROWS);
+        WITH_CONSTANT_ROWS(rows, byte_tile, row, a, b, start, c);
     }
-    if (c.rows > 0 && c.rows < BYTE_TILE_ROWS)
-        WITH_CONSTANT_ROWS(c.rows, byte_tile, a, b, start, c);
 }
 
 static void multiply_bytes(Matrix a, Panels b, Matrix c, Product how) {
-    _Alignas(64) uint8_t bytes[MOST_BYTE_DEPTH];
-    float scales[BLOCK_ROWS];
-    ByteRows left = {bytes, scales, .columns = a.columns, .depth = round_up(a.columns, RUN)};
-    for (int first = 0, count; first < c.rows; first += count) {
-        left.rows = count = even_piece(c.rows - first, MIN(BLOCK_ROWS, MAX(1, BLOCK_BYTES / left.depth)));
-        quantise(matrix_rows(a, first, count), left);
-        for (int column = 0; column < c.columns; column += PANEL) {
-            Matrix block =
-                matrix_columns(matrix_rows(c, first, count), column, MIN(PANEL, c.columns - column));
-            Panels panel = {NULL, b.bytes + (ptrdiff_t)column * left.depth, b.scales + column,
-                            b.offsets + column};
-            if (block.columns == PANEL)
-                byte_tiles(left, panel, start_of(block, how, column), matrix_columns(block, 0, PANEL));
-            else
-                byte_tiles(left, panel, start_of(block, how, column), block);
+    _Alignas(64) uint8_t bytes[BYTE_ROWS][BYTE_DEPTH];
+    float scales[BYTE_ROWS];
+    for (int k = 0, depth; (depth = MIN(BYTE_DEPTH, a.columns - k)) > 0; k += depth, how.accumulate = true)
+        for (int row = 0, rows; row < c.rows; row += rows) {
+            rows = even_piece(c.rows - row, BYTE_ROWS);
+            ByteRows left = {bytes, scales, depth};
+            quantise(matrix_columns(matrix_rows(a, row, rows), k, depth), left);
+            for (int column = 0; column < c.columns; column += PANEL) {
+                Matrix block =
+                    matrix_columns(matrix_rows(c, row, rows), column, MIN(PANEL, c.columns - column));
+                Panels panel = panels_at(b, c.columns, k, depth, column);
+                if (block.columns == PANEL)
+                    byte_tiles(left, panel, start_of(block, how, column), matrix_columns(block, 0, PANEL));
+                else
+                    byte_tiles(left, panel, start_of(block, how, column), block);
+            }
         }
-    }
 }

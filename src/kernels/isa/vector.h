@@ -22,11 +22,17 @@ enum { LANES = 8, TILE_VECTORS = 2 };
 enum { LANES = 4, TILE_VECTORS = 4 };
 #else
 enum { LANES = 4, TILE_VECTORS = 2 };
+#define ISA_DOT /* in plain C */
 #endif
 
 typedef float Vec __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Bits __attribute__((vector_size(4 * LANES)));
+#ifdef ISA_DOT
+typedef Ints Dots;
+#else
+typedef uint16_t Dots __attribute__((vector_size(4 * LANES)));
+#endif
 
 INLINE Vec splat(float x) {
     return x - (Vec){0};
@@ -64,12 +70,12 @@ INLINE Vec root(Vec v) { return _mm512_sqrt_ps(v); }
 INLINE float lanes_max(Vec v) { return _mm512_reduce_max_ps(v); }
 INLINE void store_bytes(uint8_t *to, Ints v) { _mm_storeu_si128((void *)to, _mm512_cvtepi32_epi8((__m512i)v)); }
 #ifdef ISA_DOT
-INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return (Ints)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)a, (__m512i)b); }
+INLINE Dots dots_add(Dots sums, Ints a, Ints b) { return (Ints)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)a, (__m512i)b); }
 INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return (Ints)_mm512_dpwssd_epi32((__m512i)sums, (__m512i)a, (__m512i)b); }
 #else
 INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return sums + (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
-INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return (Ints)_mm512_add_epi16((__m512i)sums, _mm512_maddubs_epi16((__m512i)a, (__m512i)b)); }
-INLINE Ints dots_widen(Ints sums) { return (Ints)_mm512_madd_epi16((__m512i)sums, _mm512_set1_epi16(1)); }
+INLINE Dots dots_add(Dots sums, Ints a, Ints b) { return sums + (Dots)_mm512_maddubs_epi16((__m512i)a, (__m512i)b); }
+INLINE Ints dots_widen(Dots sums) { return (Ints)_mm512_madd_epi16((__m512i)sums, _mm512_set1_epi16(1)); }
 #endif
 
 #elif defined(ISA_AVX2)
@@ -90,8 +96,8 @@ INLINE void store_bytes(uint8_t *to, Ints v) {
     __m256i low = _mm256_shuffle_epi8((__m256i)v, _mm256_set1_epi32(0x0C080400));
     _mm_storel_epi64((void *)to, _mm_unpacklo_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
 }
-INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return (Ints)_mm256_add_epi16((__m256i)sums, _mm256_maddubs_epi16((__m256i)a, (__m256i)b)); }
-INLINE Ints dots_widen(Ints sums) { return (Ints)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1)); }
+INLINE Dots dots_add(Dots sums, Ints a, Ints b) { return sums + (Dots)_mm256_maddubs_epi16((__m256i)a, (__m256i)b); }
+INLINE Ints dots_widen(Dots sums) { return (Ints)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1)); }
 INLINE Ints pairs_add(Ints sums, Ints a, Ints b) { return sums + (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 
 #else /* four lanes, without masks */
@@ -108,13 +114,13 @@ INLINE Vec smaller(Vec a, Vec b) { return vminq_f32(a, b); }
 INLINE Vec root(Vec v) { return vsqrtq_f32(v); }
 INLINE float lanes_max(Vec v) { return vmaxvq_f32(v); }
 #ifdef ISA_DOT
-INLINE Ints dots_add(Ints sums, Ints a, Ints b) { return vdotq_s32(sums, (int8x16_t)a, (int8x16_t)b); }
+INLINE Dots dots_add(Dots sums, Ints a, Ints b) { return vdotq_s32(sums, (int8x16_t)a, (int8x16_t)b); }
 #else
-INLINE Ints dots_add(Ints sums, Ints a, Ints b) {
+INLINE Dots dots_add(Dots sums, Ints a, Ints b) {
     int16x8_t low = vmull_s8(vget_low_s8((int8x16_t)a), vget_low_s8((int8x16_t)b));
-    return (Ints)vaddq_s16((int16x8_t)sums, vpaddq_s16(low, vmull_high_s8((int8x16_t)a, (int8x16_t)b)));
+    return sums + (Dots)vpaddq_s16(low, vmull_high_s8((int8x16_t)a, (int8x16_t)b));
 }
-INLINE Ints dots_widen(Ints sums) { return vpaddlq_s16((int16x8_t)sums); }
+INLINE Ints dots_widen(Dots sums) { return vpaddlq_s16((int16x8_t)sums); }
 #endif
 
 #else /* portable */
@@ -124,15 +130,17 @@ INLINE Vec larger(Vec a, Vec b) { return choose(a > b, a, b); }
 INLINE Vec smaller(Vec a, Vec b) { return choose(a < b, a, b); }
 INLINE Vec root(Vec v) { return (Vec){sqrtf(v[0]), sqrtf(v[1]), sqrtf(v[2]), sqrtf(v[3])}; }
 INLINE float lanes_max(Vec v) { return fmaxf(fmaxf(v[0], v[1]), fmaxf(v[2], v[3])); }
-INLINE Ints dots_add(Ints sums, Ints a, Ints b) {
+INLINE Dots dots_add(Dots sums, Ints a, Ints b) {
     for (int shift = 0; shift < 32; shift += 8)
         sums += ((Ints)((Bits)a << shift) >> 24) * ((Ints)((Bits)b << shift) >> 24);
     return sums;
 }
-#define ISA_DOT
 #endif
 #endif
 
+#ifdef ISA_DOT
+INLINE Ints dots_widen(Dots sums) { return sums; }
+#endif
 /* clang-format on */
 
 /* Steps through `count` floats a vector at a time; `n` is the number of lanes in use at `at`. */
@@ -165,23 +173,20 @@ INLINE Ints splat_bytes(const uint8_t *from) {
 #endif
 }
 
-/* Has the value computed here. Compilers otherwise regroup a tile's integer sums, and run out of registers.
- */
-INLINE Ints in_register(Ints v) {
-#if (defined(ISA_AVX2) && defined(__AVX2__)) || (defined(ISA_AVX512) && defined(__AVX512F__))
-    __asm__ volatile("" : "+v"(v));
-#endif
-    return v;
-}
-
 typedef float Quad __attribute__((vector_size(16)));
 
-INLINE float lanes_sum(Vec v) {
+/* Lane i is the sum of lanes i, i + 4, and so on. */
+INLINE Quad quads_sum(Vec v) {
     Quad quads[LANES / 4];
     memcpy(quads, &v, sizeof v);
     for (int i = 1; i < LANES / 4; i++)
         quads[0] += quads[i];
-    return (quads[0][0] + quads[0][2]) + (quads[0][1] + quads[0][3]);
+    return quads[0];
+}
+
+INLINE float lanes_sum(Vec v) {
+    Quad sums = quads_sum(v);
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 INLINE Vec magnitude(Vec v) {
