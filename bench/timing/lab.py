@@ -68,7 +68,7 @@ class Lab:
     @cached_property
     def peaks(self) -> dict[str, float]:
         """Multiply-adds a second on one core, by precision."""
-        program = self.compile("peak.c", "-march=native", f"-I{ROOT}/src")
+        program = self.compile("peak.c", "-march=native")
         figures: dict[str, float] = json.loads(run(program).output)
         return figures
 

@@ -14,7 +14,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "kernels/isa/vector.h"
+#include "../../src/kernels/isa/vector.h"
 
 enum { SUMS = 12, ROUNDS = 2000000, TRIES = 20 };
 
