@@ -40,7 +40,7 @@ static void in_floats(void) {
 }
 
 static void in_bytes(void) {
-    REPEAT(Ints, dots_add(sums[i], a, a))
+    REPEAT(Dots, dots_add(sums[i], (Ints)a, (Ints)a))
 }
 
 static double best_rate(void (*repeat)(void), int per_vector) {
