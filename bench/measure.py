@@ -106,7 +106,7 @@ def new_parser(description: str | None) -> argparse.ArgumentParser:
 def bench_from_arguments(description: str | None) -> Iterator[Bench]:
     given = new_parser(description).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        yield Bench(given.tagline, given.data, given.peers, given.keep or Path(scratch))
+        yield Bench(given.tagline.resolve(), given.data, given.peers, given.keep or Path(scratch))
 
 
 def sentences_of(columns: str) -> list[str]:

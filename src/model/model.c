@@ -94,8 +94,7 @@ static Status read_tags(Model *model) {
 
 static Status read_vocabulary(Model *model) {
     for (Table table = 0; table < TABLE_COUNT; table++)
-        if (table != TABLE_SYMBOLS || model->features.has_symbols) /* older files lack it */
-            TRY(tensor_file_get_strings(model->file, TABLE_NAMES[table], &model->vocabulary.tables[table]));
+        TRY(tensor_file_get_strings(model->file, TABLE_NAMES[table], &model->vocabulary.tables[table]));
     Vectors *vectors = &model->vocabulary.vectors;
     Tensor values, scales;
     TRY(tensor_file_get_strings(model->file, "vectors", &vectors->words));

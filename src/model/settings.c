@@ -73,13 +73,14 @@ static const Settings PRESETS[] = {
     },
     [PRESET_ACCURATE] = {
         .preset = PRESET_ACCURATE, .epochs = BY_CORPUS, .batch = BY_CORPUS, .seed = 1,
-        .char_embedding = 32, .char_hidden = 64, .char_scope = CHARS_BY_WORD, .highway_layers = 1,
-        .word_embedding = 64, .affix_embedding = 32, .feature_embedding = 256, .word_hidden = 128, .word_layers = 1, .context = 64,
+        .char_embedding = 32, .char_hidden = 48, .char_scope = CHARS_BY_WORD, .highway_layers = 1,
+        .word_embedding = 64, .affix_embedding = 32, .feature_embedding = 256, .word_hidden = 96, .word_layers = 2, .context = 64,
         .crf = true, .lm_words = 1000, .pretrain = 1, .unlabelled_share = 0.5f,
         .min_count = BY_CORPUS, .tune_count = 5,
-        .dropout = 0.5f, .input_dropout = 0.33f, .word_dropout = 0.05f, .context_dropout = 0.1f, .join = 0.15f,
-        .optimiser = OPTIMISER_ADAMW, .rate = 0.005f, .warmup = 0.03f, .momentum = 0.9f,
-        .weight_decay = 0.03f, .clip = 5, .average = 0.1f, .mixed_precision = true,
+        .dropout = 0.4f, .input_dropout = 0.25f, .char_dropout = 0.15f, .word_dropout = 0.05f, .context_dropout = 0.1f,
+        .join = 0.15f, .adversary = 0.017f,
+        .optimiser = OPTIMISER_ADAMW, .rate = 0.004f, .warmup = 0.03f, .momentum = 0.9f,
+        .weight_decay = 0.03f, .clip = 5, .average = 0.2f, .mixed_precision = true,
     },
 };
 /* clang-format on */
