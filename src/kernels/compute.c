@@ -2,8 +2,8 @@
 
 bool compute_half(const Compute *on, int which, Compute *half) {
     const Team *team = &on->team;
-    *half = (Compute){
-        on->kernels, {.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)}, on->room};
+    *half = *on;
+    half->team = (Team){.rank = team->rank / 2, .size = MAX(1, (team->size + 1 - which) / 2)};
     return team->size == 1 || team->rank % 2 == which;
 }
 

@@ -7,7 +7,8 @@
 typedef struct {
     const Kernels *kernels;
     Team team;
-    float *room; /* [SHORT_ROOM], this member's own. With it, large products are in 16-bit integers */
+    float *room;        /* [SHORT_ROOM], this member's own. With it, large products are in 16-bit integers */
+    bool skips_weights; /* a backward is wanted only for the gradient of its input */
 } Compute;
 
 static inline Compute compute_solo(const Kernels *kernels) {
@@ -16,7 +17,9 @@ static inline Compute compute_solo(const Kernels *kernels) {
 
 /* This member, working without its team. */
 static inline Compute compute_alone(const Compute *on) {
-    return (Compute){on->kernels, SOLO, on->room};
+    Compute alone = *on;
+    alone.team = SOLO;
+    return alone;
 }
 
 static inline void compute_wait(const Compute *on) {

@@ -90,11 +90,13 @@ static void layer_backward(const Compute *on, const Network *network, const Loss
 /* Adversarial training (Miyato et al., 2017): moves each embedded word the way that raises the tagging loss
  * fastest. */
 static void push_inputs(const Compute *on, const Network *network, const LossTape *tape) {
+    Compute probe = *on;
+    probe.skips_weights = true;
     network_forward_embedded(on, network, &tape->pass);
     tagging_loss(on, network, tape, 1);
-    emissions_backward(on, network, tape);
+    emissions_backward(&probe, network, tape);
     for (int i = network->settings.word_layers - 1; i >= 0; i--)
-        layer_backward(on, network, tape, i);
+        layer_backward(&probe, network, tape, i);
     on->kernels->push(my_rows(on, tape->d_embedded), network->settings.adversary,
                       my_rows(on, tape->pass.embedder.y));
     compute_wait(on);

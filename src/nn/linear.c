@@ -37,9 +37,10 @@ void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y) 
 /* dW = x^T dy;  db = the sum of dy's rows;  dx = dy W^T */
 static void backward(const Compute *on, const Linear *layer, Matrix x, Matrix dy, Matrix dx,
                      bool accumulate) {
-    if (layer->bias)
+    if (layer->bias && !on->skips_weights)
         on->kernels->sum_rows(my_columns(on, dy), my_columns(on, layer->bias->gradient).data);
-    compute_multiply(on, x, dy, layer->weight->gradient, (Product){.transpose_a = true});
+    if (!on->skips_weights)
+        compute_multiply(on, x, dy, layer->weight->gradient, (Product){.transpose_a = true});
     if (dx.data)
         compute_multiply(on, dy, layer->weight->value, dx,
                          (Product){.transpose_b = true, .accumulate = accumulate});

@@ -183,9 +183,10 @@ void lstm_backward(const Compute *on, const Lstm *lstm, const LstmTape *tape, Ma
         if (!works_on(on, lstm, direction, &crew))
             continue;
         const LstmDirectionTape *own = &tape->directions[direction];
-        compute_multiply(&crew, matrix_rows(own->hidden_before, first, count),
-                         matrix_rows(own->gates, first, count), lstm->recurrent[direction].weight->gradient,
-                         (Product){.transpose_a = true});
+        if (!on->skips_weights)
+            compute_multiply(&crew, matrix_rows(own->hidden_before, first, count),
+                             matrix_rows(own->gates, first, count),
+                             lstm->recurrent[direction].weight->gradient, (Product){.transpose_a = true});
         Matrix from = my_columns(&crew, own->gates),
                to = my_columns(&crew, columns_of(lstm, d_projections, direction));
         if (tape->shares_inputs) {

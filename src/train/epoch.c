@@ -123,7 +123,7 @@ static void work(const Team *team, void *context) {
     Epoch *epoch = context;
     const Run *run = epoch->run;
     uint64_t mode = subnormals_flush();
-    Compute on = {run->kernels, *team, matrix_rows(epoch->rooms, team->rank, 1).data};
+    Compute on = {run->kernels, *team, .room = matrix_rows(epoch->rooms, team->rank, 1).data};
     run_steps(&on, epoch, share_of_run(run, run->model->epoch_count * run->batches.tokens));
     subnormals_restore(mode);
 }

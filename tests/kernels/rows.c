@@ -102,6 +102,20 @@ static void standardises(int width) {
     }
 }
 
+static void pushes(int width) {
+    Matrix way = random_matrix(ROWS, width, 1e-3f), old = random_matrix(ROWS, width, 1), x = copy_of(old);
+    kernels->fill(matrix_rows(way, 1, 1), 0); /* as for a word without a label */
+    kernels->push(way, 0.25f, x);
+    for (int r = 0; r < ROWS; r++) {
+        double squares = 0;
+        for (int c = 0; c < width; c++)
+            squares += (double)AT(way, r, c) * AT(way, r, c);
+        for (int c = 0; c < width; c++)
+            NEAR(AT(x, r, c), AT(old, r, c) + (r == 1 ? 0 : 0.25 * AT(way, r, c) / sqrt(squares / width)),
+                 1e-6);
+    }
+}
+
 /* The mask is the same for part of a matrix, in place, and on every instruction set. */
 static void drops_out(int width) {
     enum { KEY = 7, FIRST = 2 };
@@ -139,8 +153,14 @@ static void dropout_is_fair(void) {
     NEAR(with_other_key, 0.3 * dropped, 250);
 }
 
-const Test ROW_TESTS[] = {WIDTH_TEST(fills_and_copies), WIDTH_TEST(adds_and_sums),
-                          WIDTH_TEST(gathers),          WIDTH_TEST(gathers_bytes),
-                          WIDTH_TEST(scatters),         WIDTH_TEST(scatters_and_adds),
-                          WIDTH_TEST(standardises),     WIDTH_TEST(drops_out),
-                          TEST(dropout_is_fair),        {0}};
+const Test ROW_TESTS[] = {WIDTH_TEST(fills_and_copies),
+                          WIDTH_TEST(adds_and_sums),
+                          WIDTH_TEST(gathers),
+                          WIDTH_TEST(gathers_bytes),
+                          WIDTH_TEST(scatters),
+                          WIDTH_TEST(scatters_and_adds),
+                          WIDTH_TEST(standardises),
+                          WIDTH_TEST(pushes),
+                          WIDTH_TEST(drops_out),
+                          TEST(dropout_is_fair),
+                          {0}};

@@ -82,11 +82,32 @@ static void under_each_switch(void **state) {
     }
 }
 
+/* To first order, a push raises the loss by its distance times the gradient's size. */
+static void an_adversary_raises_the_loss_in_proportion(void **state) {
+    (void)state;
+    TinyRun *tiny =
+        tiny_run_new("preset accurate affix-embedding 2 context 2 input-dropout 0 highway-layers 0", true);
+    double losses[3];
+    for (int i = 0; i < 3; i++) {
+        tiny->run.model->network.settings.adversary = 0.01f * (float)i;
+        losses[i] = tiny_run_loss(tiny);
+    }
+    Matrix d = tiny->tape.d_embedded;
+    double rise = 0;
+    for (int r = 0; r < d.rows; r++)
+        rise += 0.01 * sqrt(d.columns * (double)tiny->run.kernels->sum_squares(matrix_row(d, r), d.columns));
+    assert_true(rise > 1e-3);
+    assert_true(fabs(losses[1] - losses[0] - rise) < 0.3 * rise);
+    assert_true(fabs(losses[2] - losses[1] - rise) < 0.3 * rise);
+    tiny_run_free(tiny);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         {"paper", under_each_switch, .initial_state = "preset paper"},
         {"fast", under_each_switch,
          .initial_state = "preset fast affix-embedding 2 context 2 context-dropout 0"},
+        cmocka_unit_test(an_adversary_raises_the_loss_in_proportion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static TinyRun *run_on_made_up_text(int sentences, uint64_t variety, const char 
 static void differentiate(const Team *team, void *context) {
     TinyRun *tiny = context;
     float *room = malloc(SHORT_ROOM * sizeof *room);
-    loss_compute(&(Compute){tiny->run.kernels, *team, room}, &tiny->run.model->network, &tiny->tape);
+    loss_compute(&(Compute){tiny->run.kernels, *team, .room = room}, &tiny->run.model->network, &tiny->tape);
     free(room);
 }
 
