@@ -11,6 +11,13 @@ function(tagline_add_kernels library)
   set(neon_flags -DISA_NEON)
   set(neondot_flags ${neon_flags} -DISA_DOT -march=armv8.2-a+dotprod)
 
+  # Clang keeps a tile's sums in registers only if it is told to unroll fully. It then warns of the loops whose
+  # count is not a constant, and with a sanitizer it takes minutes.
+  if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND NOT TAGLINE_SANITIZE)
+    set_property(SOURCE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/isa/table.c APPEND
+                 PROPERTY COMPILE_OPTIONS -DUNROLLS_FULLY -Wno-pass-failed)
+  endif()
+
   foreach(set IN LISTS sets)
     add_library(kernels_${set} OBJECT ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/isa/table.c)
     target_include_directories(kernels_${set} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)

@@ -10,8 +10,12 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#ifndef UNROLLED /* emulated builds leave it empty, to compile quickly */
+#ifndef UNROLLED     /* emulated builds leave it empty, to compile quickly */
+#ifdef UNROLLS_FULLY /* see kernels.cmake */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 8")
+#endif
 #endif
 
 #if defined(ISA_AVX512)
