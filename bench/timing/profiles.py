@@ -11,7 +11,7 @@ from measure import Argument, Process
 
 SERIAL = {
     *("_dl_start", "model_load", "do_exit"),  # done before or after the threads
-    *("feed_open", "feed_next", "document_weight", "sequencer_deliver"),  # done by one at a time
+    *("feed_open", "feed_cut", "feed_next", "document_weight", "sequencer_deliver"),  # done by one at a time
     "tagger_create",  # repeated by each
 }
 WAITING = {"team_wait", "await_round_after"}

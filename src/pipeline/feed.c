@@ -3,12 +3,15 @@
 #include "text/running/running.h"
 
 /* Numbers weigh less than their memory, or too few sequences would be tagged together. */
-enum { MEMORY_PER_TOKEN = 64, NUMBERS_PER_TOKEN = 1024, LONG_TEXT = 32 << 10 };
+enum { NUMBERS_PER_TOKEN = 1024, LONG_TEXT = 32 << 10 };
 
 /* A long text is taken to be denser than prose, since a few of them could fill the memory. */
 static size_t guess_tokens(Slice text) {
     return text.size / (text.size > LONG_TEXT ? 2 : 5);
 }
+
+/* The search for a place to cut may have looked far ahead, so one that fails is not repeated at once. */
+enum { CHUNKS_BETWEEN_TRIES = 32 };
 
 Status feed_open(Feed *feed, bool *done) {
     const PipelineJob *job = feed->job;
@@ -19,13 +22,21 @@ Status feed_open(Feed *feed, bool *done) {
     Reader *reader = &feed->reader;
     TRY(reader_open(reader, path, &feed->read));
     feed->is_open = true;
-    feed->line_ends_owed = 0;
+    feed->line_ends_owed = feed->chunks_until_cut = 0;
     TRY(plan_output(job, feed->writer, reader->format, &feed->plan));
     reader->keeps_rows = feed->plan.is_table;
     feed->plan.keeps_bom &= feed->files_opened == 1 || !feed->plan.is_table;
     bool is_guessed = reader->format == FORMAT_TEXT && job->read.format == FORMAT_BY_NAME;
     bool is_named_file = strcmp(path, "-") != 0 && !input_is_stream(reader->input);
     return is_guessed && is_named_file ? reader_refuse_columns(reader, &job->model->tags) : TAGLINE_OK;
+}
+
+Status feed_cut(Feed *feed, size_t weight, Arena *arena, Piece *piece) {
+    if (!feed->is_open || feed->chunks_until_cut-- > 0)
+        return TAGLINE_OK;
+    TRY(piece_cut(&feed->reader, weight, arena, piece));
+    feed->chunks_until_cut = piece->weight ? 0 : CHUNKS_BETWEEN_TRIES;
+    return TAGLINE_OK;
 }
 
 Status feed_next(Feed *feed, Arena *arena, Document *document) {

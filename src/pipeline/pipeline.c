@@ -1,4 +1,5 @@
-/* Each thread in turn reads a chunk, then tags it while others read, and hands its bytes to the sequencer. */
+/* Each thread in turn takes a chunk of the input, tags it while others take theirs, and hands its bytes to
+ * the sequencer. Where it can, it takes a piece, which it parses outside the lock too. */
 #include "pipeline/pipeline.h"
 
 #include <math.h>
@@ -8,6 +9,7 @@
 #include "pipeline/encoder.h"
 #include "pipeline/feed.h"
 #include "pipeline/sequencer.h"
+#include "pipeline/turns.h"
 #include "pipeline/worker.h"
 
 /* A slow network takes small chunks, or the other threads would idle for long while one tags the last. */
@@ -18,6 +20,7 @@ static const double PROGRESS_SECONDS = 0.2;
 typedef struct {
     const PipelineJob *job;
     Sequencer sequencer;
+    Turns turns; /* of the pieces that are being parsed */
 
     pthread_mutex_t reading; /* guards the rest */
     Feed feed;
@@ -30,6 +33,8 @@ typedef struct {
 typedef struct {
     size_t ticket;
     Plan plan;
+    Piece piece; /* that they are yet to be read from; may be zeroed */
+    Turn turn;
     SavedError error; /* that reading met after them */
 } Chunk;
 
@@ -64,20 +69,33 @@ static Status report_progress(Pipeline *pipeline) {
     if (now < pipeline->next_progress)
         return TAGLINE_OK;
     pipeline->next_progress = now + PROGRESS_SECONDS;
+    TRY(turns_await_all(&pipeline->turns)); /* the listener hears one thread at a time */
     return listener_progress(pipeline->job->listener, "tagging", NAN, NAN);
 }
 
+static Status keep_document(Worker *worker, const Document *document) {
+    buffer_add(&worker->documents, document, sizeof *document);
+    return buffer_status(&worker->documents);
+}
+
 /* A chunk ends with its file, since the next may need another plan. */
-static Status gather_documents(Pipeline *pipeline, Worker *worker) {
+static Status gather_chunk(Pipeline *pipeline, Worker *worker, Chunk *chunk) {
     Feed *feed = &pipeline->feed;
     TRY(feed_open(feed, &pipeline->has_ended));
     bool is_slow = settings_read_sentences(&pipeline->job->model->network.settings);
-    while (feed->is_open && worker->weight < (is_slow ? SLOW_CHUNK_WEIGHT : CHUNK_WEIGHT)) {
+    size_t weight = is_slow ? SLOW_CHUNK_WEIGHT : CHUNK_WEIGHT;
+    TRY(feed_cut(feed, weight, &worker->arena, &chunk->piece));
+    if (chunk->piece.weight) {
+        worker->weight = chunk->piece.weight;
+        turn_take(&pipeline->turns, &chunk->turn);
+        return TAGLINE_OK;
+    }
+    TRY(turns_await_all(&pipeline->turns));
+    while (feed->is_open && worker->weight < weight) {
         Document document;
         TRY(feed_next(feed, &worker->arena, &document));
         worker->weight += document_weight(&document, &pipeline->job->model->features);
-        BUFFER_PUSH(&worker->documents, Document, document);
-        TRY(buffer_status(&worker->documents));
+        TRY(keep_document(worker, &document));
     }
     return TAGLINE_OK;
 }
@@ -88,9 +106,10 @@ static bool read_chunk(Pipeline *pipeline, const Team *team, Worker *worker, Chu
     bool has_work = !pipeline->has_ended && sequencer_await_room(&pipeline->sequencer) == TAGLINE_OK;
     if (has_work) {
         pipeline->reader = worker;
+        chunk->piece = (Piece){0};
         Status status = team->rank == 0 ? report_progress(pipeline) : TAGLINE_OK;
         if (status == TAGLINE_OK)
-            status = gather_documents(pipeline, worker);
+            status = gather_chunk(pipeline, worker, chunk);
         pipeline->has_ended |= status != TAGLINE_OK;
         seal_chunk(pipeline, worker, status, chunk);
     }
@@ -98,10 +117,29 @@ static bool read_chunk(Pipeline *pipeline, const Team *team, Worker *worker, Chu
     return has_work;
 }
 
+static Status read_documents(Worker *worker, Reader *reader) {
+    for (bool done = false; !done;) {
+        Document document; /* the last is empty, but may follow a byte-order mark */
+        TRY(reader_next(reader, &worker->arena, &document, &done));
+        TRY(keep_document(worker, &document));
+    }
+    return TAGLINE_OK;
+}
+
+static void parse_piece(Worker *worker, Chunk *chunk) {
+    Reader *reader = &chunk->piece.reader;
+    reader->job.before_telling = (WaitHook){turn_await, &chunk->turn};
+    error_save(&chunk->error, read_documents(worker, reader));
+    reader_close(reader);
+    turn_end(&chunk->turn, &chunk->error);
+}
+
 static void work(const Team *team, void *context) {
     Pipeline *pipeline = context;
     Worker worker = {.job = pipeline->job, .peers = team->size};
     for (Chunk chunk; read_chunk(pipeline, team, &worker, &chunk);) {
+        if (chunk.piece.weight)
+            parse_piece(&worker, &chunk);
         answer_chunk(&worker, &chunk);
         worker_reset(&worker);
         sequencer_deliver(&pipeline->sequencer, chunk.ticket, &worker.bytes, &chunk.error);
@@ -116,6 +154,7 @@ static Status write_encoded(void *encoder, Slice bytes) {
 static Status run_team(const PipelineJob *job, const Writer *writer, Encoder *encoder) {
     Pipeline pipeline = {
         .job = job,
+        .turns = TURNS_INITIALIZER,
         .reading = PTHREAD_MUTEX_INITIALIZER,
         .feed = {.job = job, .writer = writer, .read = {.options = &job->read, .listener = job->listener}},
         .next_progress = clock_seconds() + PROGRESS_SECONDS,

@@ -16,6 +16,7 @@ struct Input {
     const char *encoding; /* NULL without a decoder */
     iconv_t decoder;
     Buffer undecoded;
+    SavedError fault; /* that looking ahead met */
 
     Buffer text;
     size_t at;           /* the first unread byte */
@@ -117,6 +118,7 @@ static Status decode(Input *input) {
 }
 
 static Status read_more(Input *input) {
+    TRY(error_restore(&input->fault));
     drop_front(&input->text, input->at);
     input->lf_at -= MIN(input->lf_at, input->at);
     input->cr_at -= MIN(input->cr_at, input->at);
@@ -218,6 +220,47 @@ Status input_peek(Input *input, size_t size, Slice *bytes) {
 
 void input_skip(Input *input, size_t size) {
     input->at += size;
+}
+
+Slice input_look_ahead(Input *input, size_t size) {
+    while (unread(input).size < size && !input->has_ended && input->fault.status == TAGLINE_OK &&
+           !source_is_dry(&input->source)) {
+        size_t held = unread(input).size;
+        Status status = read_more(input);
+        if (status != TAGLINE_OK) {
+            error_save(&input->fault, status);
+            input->text.size = held;
+            input->has_ended = false;
+        }
+    }
+    return slice_between(unread(input), 0, MIN(size, unread(input).size));
+}
+
+Status input_hand_over(Input *input, Slice copy, size_t lines, Input **other) {
+    TRY(input_open_bytes(input->source.path, copy, other));
+    (*other)->has_started = true;
+    (*other)->has_bom = input->has_bom;
+    (*other)->line_number = input->line_number;
+    (*other)->line_end_size = input->line_end_size = 1; /* as in input_unread_line() */
+    input->line_number += lines;
+    input->at += copy.size;
+    return TAGLINE_OK;
+}
+
+/* Runs that are short enough to be counted in bytes let the compiler use whole vectors. */
+PlainLines count_plain_lines(Slice text) {
+    enum { RUN = 192 };
+    PlainLines lines = {text.size && text.data[0] == '\n', false};
+    for (size_t start = 1; start < text.size; start += RUN) {
+        unsigned char feeds = 0, others = 0;
+        for (size_t at = start, end = MIN(start + RUN, text.size); at < end; at++) {
+            feeds = (unsigned char)(feeds + (text.data[at] == '\n'));
+            others |= (text.data[at - 1] == '\r') & (text.data[at] != '\n');
+        }
+        lines.count += feeds;
+        lines.has_other_ends |= others;
+    }
+    return lines;
 }
 
 bool input_has_bom(const Input *input) {

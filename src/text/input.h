@@ -39,6 +39,20 @@ size_t input_line_number(const Input *input);
 Status input_peek(Input *input, size_t size, Slice *bytes);
 void input_skip(Input *input, size_t size);
 
+/* Shows the next `size` bytes, or as many as there are without waiting. A failure to read them is kept until
+ * they are asked for in another way. */
+Slice input_look_ahead(Input *input, size_t size);
+
+/* Passes the next `lines` lines, and makes an input that gives them, with their numbers, from `copy`. */
+Status input_hand_over(Input *input, Slice copy, size_t lines, Input **other);
+
+typedef struct {
+    size_t count;        /* of those that end in LF or CRLF */
+    bool has_other_ends; /* a CR stands before something else */
+} PlainLines;
+
+PlainLines count_plain_lines(Slice text);
+
 /* The size of the line end that follows the first `after` unread bytes; 0 if none does. */
 Status input_peek_line_end(Input *input, size_t after, size_t *size);
 
@@ -48,12 +62,13 @@ Slice input_name(const Input *input);
 /* Whether it is a pipe or a terminal, where looking ahead may mean waiting. */
 bool input_is_stream(const Input *input);
 
-/* Called when a stream has run dry, just before a read waits for more. A failure ends that read. */
+/* A failure of its call ends the read that made it. */
 typedef struct {
     Status (*call)(void *context);
     void *context;
 } WaitHook;
 
+/* The hook is called when a stream has run dry, just before a read waits for more. */
 void input_before_waiting(Input *input, WaitHook hook);
 
 void input_close(Input *input);

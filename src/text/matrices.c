@@ -166,4 +166,4 @@ static void close_cursor(void *state) {
     buffer_free(&cursor->records);
 }
 
-const FormatReader MATRIX_READER = {sizeof(Cursor), next_document, close_cursor};
+const FormatReader MATRIX_READER = {sizeof(Cursor), next_document, close_cursor, NULL};

@@ -127,6 +127,7 @@ Status reader_forgive(const Reader *reader, Status status, bool *is_skipped) {
         return status;
     if (reader->job.options->on_error == ON_ERROR_LIST)
         return problems_keep_error(reader->job.problems);
+    TRY(reader_await_turn(reader));
     listener_warn(reader->job.listener, "%s (skipped)", error_message());
     return TAGLINE_OK;
 }

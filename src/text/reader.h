@@ -31,6 +31,7 @@ Format format_by_name(Slice name);
 typedef enum { ON_ERROR_STOP, ON_ERROR_SKIP, ON_ERROR_LIST } OnError;
 
 typedef struct FormatReader FormatReader;
+typedef struct Cutter Cutter;
 
 /* Data that is read in place of the file of its name. */
 typedef struct MemoryData {
@@ -79,6 +80,7 @@ typedef struct {
     const Tokeniser *tokeniser; /* that will split the text; if given, it bounds the tokens of a record */
     FeatureSet *learned;        /* a corpus's: is filled in, or starts as a copy of the known; may be NULL */
     WaitHook before_waiting;    /* the moment to answer the documents read so far; may be zero */
+    WaitHook before_telling;    /* of a piece: returns once those before it are read; may be zero */
 } ReadJob;
 
 /* Callers may look at the first two members, and set the third before reading. The rest is for the formats.
@@ -124,6 +126,7 @@ struct FormatReader {
     /* `document` comes zeroed, but for its path, and `done` false. */
     Status (*next)(Reader *reader, Arena *arena, Document *document, bool *done);
     void (*close)(void *state); /* frees what the state holds; may be NULL */
+    const Cutter *cutter;       /* NULL unless its files can be cut into pieces */
 };
 
 extern const FormatReader TABLE_READER, CONLLU_READER, JSON_READER;
@@ -162,6 +165,12 @@ enum { MOST_RECORD_TOKENS = 4000000 };
 /* Whether running text would split into more tokens than that. */
 bool reader_is_too_much(const Reader *reader, Slice text);
 Status reader_fail_too_much(const Reader *reader, size_t line);
+
+/* The reader of a piece calls this before it warns, or changes what it shares with the other pieces. */
+static inline Status reader_await_turn(const Reader *reader) {
+    WaitHook hook = reader->job.before_telling;
+    return hook.call ? hook.call(hook.context) : TAGLINE_OK;
+}
 
 /* Takes the outcome of reading one record. A data error under --on-error skip becomes a warning and
  * TAGLINE_OK, and sets `is_skipped`. Any other status is returned as it is. */

@@ -106,7 +106,8 @@ static void tag_the_file(const Team *team, void *context) {
 static void eight_threads_share_a_model(void **state) {
     (void)state;
     TinyRun *tiny = run_on_made_up_text(300, 100, "preset fast batch 10 epochs 4 rate 0.05");
-    Shared alone = {.path = tiny->path};
+    TinyRun *longer = run_on_made_up_text(4000, 100, "preset fast"); /* its file is read in pieces */
+    Shared alone = {.path = longer->path};
     assert_int_equal(tagline_train(&tiny->path, 1, tiny->options, &alone.model), TAGLINE_OK);
     Shared together = alone;
     team_run(READERS, tag_the_file, &together);
@@ -120,6 +121,7 @@ static void eight_threads_share_a_model(void **state) {
     }
     buffer_free(&alone.outputs[0]);
     tagline_model_free(alone.model);
+    tiny_run_free(longer);
     tiny_run_free(tiny);
 }
 

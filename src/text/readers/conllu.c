@@ -1,7 +1,6 @@
 /* CoNLL-U: ten fields for each word, between tabs. Multiword ranges and empty nodes are not tokens. */
 #include "base/number.h"
-#include "text/readers/feature_columns.h"
-#include "text/readers/rows.h"
+#include "text/readers/row_cuts.h"
 
 enum { UPOS = 3, MISC = 9, FIELD_COUNT = 10 };
 static const char ATTRIBUTE_PREFIX[] = "misc:";
@@ -201,4 +200,12 @@ static void close_conllu(void *state) {
     rows_close(state);
 }
 
-const FormatReader CONLLU_READER = {sizeof(Conllu), next, close_conllu};
+static Status prepare(Reader *whole, bool *is_ready) {
+    *is_ready = rows_are_ready_to_cut(whole->state);
+    return TAGLINE_OK;
+}
+
+/* A piece shares nothing, since the columns do not depend on the file. */
+static const Cutter CUTTER = {0, prepare, conllu_find_cut, NULL};
+
+const FormatReader CONLLU_READER = {sizeof(Conllu), next, close_conllu, &CUTTER};

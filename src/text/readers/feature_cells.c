@@ -19,6 +19,10 @@ static Status fail_number(const FeatureColumns *features, const Reader *reader, 
 /* A file has one decimal mark. The other would stand between thousands. */
 static Status take_mark(FeatureColumns *features, const Reader *reader, size_t line, int column, Slice cell,
                         char mark) {
+    if (!features->mark)
+        TRY(reader_await_turn(reader));
+    if (features->mark == mark)
+        return TAGLINE_OK;
     if (features->mark)
         return fail_at(
             reader->path, line,

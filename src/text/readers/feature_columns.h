@@ -25,7 +25,7 @@ typedef struct {
     Buffer numbers;    /* int[number_count]: the column of each */
     int last_number;   /* the greatest of those */
     Buffer symbols;    /* SymbolColumn[] */
-    char mark;         /* the file's decimal mark, once that is known */
+    _Atomic char mark; /* the file's decimal mark, once that is known; the readers of its pieces share it */
     bool prefers_comma;
 } FeatureColumns;
 

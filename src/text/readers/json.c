@@ -1,6 +1,9 @@
 /* JSON Lines and JSON arrays: where records start and end, what passes through, and which form a document. */
+#include <stdatomic.h>
+
 #include "base/json_load.h"
 #include "base/unicode.h"
+#include "text/piece.h"
 #include "text/readers/json_record.h"
 #include "text/readers/json_scan.h"
 
@@ -17,8 +20,9 @@ typedef struct {
     size_t line;  /* BY_VALUES: of the first unread byte */
     size_t given; /* BY_VALUES: the size of the latest value, which is still unread */
     bool is_in_array;
-    Buffer document;   /* the value that the open document's records share; empty if none is open */
-    bool has_reported; /* the keys that are not used */
+    Buffer document;           /* the value that the open document's records share; empty if none is open */
+    atomic_bool *has_reported; /* the keys that are not used; its own or, in a piece, its file's */
+    atomic_bool own_has_reported;
 } Json;
 
 /* Framing */
@@ -75,7 +79,10 @@ static Status next_line(Reader *reader, Json *json, Slice *value) {
 }
 
 /* Either name is given to either kind of file. Values serve for both, but lines confine a fault to one. */
-static Status choose_framing(Reader *reader, Json *json) {
+static Status start(Reader *reader, Json *json) {
+    if (json->framing != UNKNOWN_FRAMING)
+        return TAGLINE_OK;
+    json->has_reported = &json->own_has_reported;
     Slice bytes;
     TRY(input_peek(reader->input, 2, &bytes));
     bool is_spread =
@@ -150,7 +157,7 @@ static void keep_member(Draft *draft, size_t start, Slice key, Slice value) {
 static void report_member(Json *json, const char *key, const json_t *value, bool *has_reported) {
     const JsonRecord *record = &json->record;
     const Reader *reader = record->reader;
-    if (json->has_reported || is_used(record, value) || json_features_use(record, value))
+    if (*json->has_reported || is_used(record, value) || json_features_use(record, value))
         return;
     Slice text = place_in(buffer_slice(&record->draft->bytes), record->draft->text);
     if (reader->job.needs_labels) {
@@ -161,6 +168,8 @@ static void report_member(Json *json, const char *key, const json_t *value, bool
                       reader->path, record->line, key);
     } else {
         if (!is_written_anew(record, key) || (json_is_string(value) && slice_equal(json_slice(value), text)))
+            return;
+        if (reader_await_turn(reader) != TAGLINE_OK || *json->has_reported)
             return;
         listener_warn(reader->job.listener,
                       "%s:%zu: the output has its own \"%s\", which replaces the record's", reader->path,
@@ -175,7 +184,7 @@ static Slice pass_members(Json *json, Slice text) {
     Draft *draft = record->draft;
     Slice rest = slice_between(text, 1, text.size), document = {0}, id = {0};
     size_t start = draft->bytes.size;
-    bool has_reported = json->has_reported;
+    bool has_reported = false;
     const char *name;
     json_t *member;
     json_object_foreach(record->object, name, member) {
@@ -188,7 +197,8 @@ static Slice pass_members(Json *json, Slice text) {
         if (passes_through(record, name, member))
             keep_member(draft, start, key, value);
     }
-    json->has_reported = has_reported;
+    if (has_reported)
+        *json->has_reported = true;
     draft->other_keys = draft_since(draft, start);
     draft->id = draft_keep(draft, id);
     return document;
@@ -221,8 +231,7 @@ static Status read_record(Json *json, Slice text) {
 static Status draft_record(Reader *reader, Draft *draft, bool *done) {
     Json *json = reader->state;
     Slice text;
-    if (json->framing == UNKNOWN_FRAMING)
-        TRY(choose_framing(reader, json));
+    TRY(start(reader, json));
     TRY(json->framing == BY_LINES ? next_line(reader, json, &text) : next_value(reader, json, &text));
     *done = !text.data;
     if (*done)
@@ -251,4 +260,38 @@ static void close_json(void *state) {
     buffer_free(&json->document);
 }
 
-const FormatReader JSON_READER = {sizeof(Json), next, close_json};
+/* Pieces */
+
+static Status prepare(Reader *whole, bool *is_ready) {
+    Json *json = whole->state;
+    TRY(start(whole, json));
+    *is_ready = json->framing == BY_LINES && !json->gatherer.is_held && !json->document.size;
+    return TAGLINE_OK;
+}
+
+/* Whether the key "document" may be there, even with letters written as escapes. */
+static bool may_have_documents(Slice lines) {
+    static const char KEY[] = "\"document\"";
+    const char *at = lines.data, *end = at + lines.size;
+    while ((at = memmem(at, (size_t)(end - at), KEY, strlen(KEY)))) {
+        for (at += strlen(KEY); at < end && json_is_space(*at);)
+            at++;
+        if (at < end && *at == ':')
+            return true;
+    }
+    return slice_has(lines, '\\') && (lines_have(lines, "\\u006") || lines_have(lines, "\\u007"));
+}
+
+static Status find_cut(Reader *whole, Slice lines, size_t from, size_t *cut) {
+    (void)whole;
+    *cut = may_have_documents(slice_between(lines, 0, from)) ? 0 : from;
+    return TAGLINE_OK;
+}
+
+static void share(void *whole_state, void *piece_state) {
+    *(Json *)piece_state = (Json){.framing = BY_LINES, .has_reported = ((Json *)whole_state)->has_reported};
+}
+
+static const Cutter CUTTER = {6, prepare, find_cut, share};
+
+const FormatReader JSON_READER = {sizeof(Json), next, close_json, &CUTTER};

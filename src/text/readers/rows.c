@@ -5,7 +5,7 @@
 ParsedRow rows_comment(Slice line) {
     slice_cut(&line, '#');
     return (ParsedRow){.kind = ROW_OTHER,
-                       .starts_document = slice_starts_with(without_padding(line), "newdoc")};
+                       .starts_document = slice_starts_with(without_padding(line), NEW_DOCUMENT)};
 }
 
 static Status parse_row(Reader *reader, RowReader *rows) {

@@ -34,6 +34,8 @@ typedef struct {
     bool is_bad, is_held;
 } RowReader;
 
+#define NEW_DOCUMENT "newdoc"
+
 /* A line that starts with '#' starts a document if it is "# newdoc". */
 ParsedRow rows_comment(Slice line);
 

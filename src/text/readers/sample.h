@@ -36,6 +36,8 @@ static inline bool sample_counts(const Sample *sample, size_t index) {
 /* The separator that most lines have. */
 Dialect sample_dialect(const Sample *sample, const Reader *reader);
 
+#define DOCUMENT_START "-DOCSTART-"
+
 static inline bool is_document_start(Slice cell) {
-    return slice_starts_with(cell, "-DOCSTART-");
+    return slice_starts_with(cell, DOCUMENT_START);
 }

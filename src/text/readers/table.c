@@ -1,13 +1,13 @@
 /* Column and CSV files: a token in each row. */
 #include "base/number.h"
 #include "base/unicode.h"
-#include "text/readers/layout.h"
-#include "text/readers/rows.h"
+#include "text/readers/row_cuts.h"
 #include "text/readers/sample.h"
 
 typedef struct {
     RowReader rows;
-    Layout layout;
+    Layout *layout; /* its own or, in a piece, its file's */
+    Layout own_layout;
     bool has_features;
     Buffer sequence, document; /* the latest values in those columns */
     int token_number;          /* likewise */
@@ -39,7 +39,7 @@ static Status next_line_of_row(Reader *reader, Table *table, Slice *line) {
 /* Splits a row, which in CSV may go on over several lines. */
 static Status split_row(Reader *reader, Table *table, Slice line) {
     Cells *cells = &table->rows.cells;
-    TRY(cells_split(cells, table->layout.dialect, line));
+    TRY(cells_split(cells, table->layout->dialect, line));
     for (size_t size = line.size; cells->is_open && reader->format == FORMAT_CSV && size <= LONGEST_LINE;
          size += line.size + 1) {
         TRY(next_line_of_row(reader, table, &line));
@@ -54,7 +54,7 @@ static Status split_row(Reader *reader, Table *table, Slice line) {
 
 /* A row that starts with '#' is a token if it has the shape of one. */
 static bool is_comment(const Table *table) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     const Cells *cells = &table->rows.cells;
     Slice first = cells_at(cells, 0);
     if (!slice_starts_with(first, "#"))
@@ -79,7 +79,7 @@ static bool is_comment(const Table *table) {
 }
 
 static Status find_boundaries(Table *table, ParsedRow *row) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     const Cells *cells = &table->rows.cells;
     row->starts_document = cells_take_new_value(cells, layout->document, &table->document);
     row->starts_sentence = cells_take_new_value(cells, layout->sequence, &table->sequence);
@@ -92,7 +92,7 @@ static Status find_boundaries(Table *table, ParsedRow *row) {
 }
 
 static bool has_right_width(const Reader *reader, const Table *table) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     const Cells *cells = &table->rows.cells;
     int count = cells_count(cells);
     if (count == layout->width)
@@ -106,7 +106,7 @@ static bool has_right_width(const Reader *reader, const Table *table) {
 }
 
 static Status fail_width(const Reader *reader, const Table *table) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     int count = cells_count(&table->rows.cells);
     const char *cure = count < layout->width ? "add its tag, or what else is missing"
                        : layout->dialect.separator == ' '
@@ -121,9 +121,9 @@ static Status fail_width(const Reader *reader, const Table *table) {
 static Status resplit_at_spaces(Table *table, Slice line) {
     Cells *cells = &table->rows.cells;
     TRY(cells_split(cells, (Dialect){.separator = ' '}, line));
-    if (cells_count(cells) == table->layout.width && tag_looks_like_span(cells_last(cells)))
+    if (cells_count(cells) == table->layout->width && tag_looks_like_span(cells_last(cells)))
         return TAGLINE_OK;
-    return cells_split(cells, table->layout.dialect, line);
+    return cells_split(cells, table->layout->dialect, line);
 }
 
 static bool is_list(Slice word) {
@@ -132,7 +132,7 @@ static bool is_list(Slice word) {
 }
 
 static Status check_token(Reader *reader, const Table *table, ParsedRow *row) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     if (reader->job.needs_labels && row->tag.size == 0)
         return fail_row(reader, "this row has no tag; add one");
     if (row->word.size == 0 || slice_is(row->word, "\n")) {
@@ -151,7 +151,7 @@ static Status check_token(Reader *reader, const Table *table, ParsedRow *row) {
 }
 
 static Status parse_token(Reader *reader, Table *table, Slice line, ParsedRow *row) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     Cells *cells = &table->rows.cells;
     bool has_bare_tabs = layout->dialect.separator == '\t' && !layout->dialect.has_quoting;
     if (has_bare_tabs && cells_count(cells) == 1)
@@ -173,7 +173,7 @@ static Status parse_token(Reader *reader, Table *table, Slice line, ParsedRow *r
 }
 
 static Status fail_step_width(const Reader *reader, const Table *table) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     const Cells *cells = &table->rows.cells;
     bool is_short = cells->written < layout->width;
     int count = is_short ? cells->written : cells_count(cells);
@@ -186,7 +186,7 @@ static Status fail_step_width(const Reader *reader, const Table *table) {
 }
 
 static Status read_step_tag(Reader *reader, Table *table, ParsedRow *row) {
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     row->tag = columns_join(&table->rows.cells, &layout->labels, &table->rows.joined_tag);
     if (row->tag.size && !slice_is(row->tag, "NaN") && !slice_is(row->tag, "nan") &&
         !slice_has(row->tag, '\n'))
@@ -197,7 +197,7 @@ static Status read_step_tag(Reader *reader, Table *table, ParsedRow *row) {
 
 /* A row with features. Its width is strict, since a lost cell would move all those after it. */
 static Status parse_step(Reader *reader, Table *table, ParsedRow *row) {
-    Layout *layout = &table->layout;
+    Layout *layout = table->layout;
     Cells *cells = &table->rows.cells;
     if (!layout->features.set)
         return fail_row(reader, "this row is too far from the top of the file; remove what stands above it");
@@ -216,12 +216,12 @@ static Status parse_step(Reader *reader, Table *table, ParsedRow *row) {
 
 static bool is_mark(const Table *table) {
     const Cells *cells = &table->rows.cells;
-    return is_document_start(cells_at(cells, 0)) || is_document_start(cells_at(cells, table->layout.word));
+    return is_document_start(cells_at(cells, 0)) || is_document_start(cells_at(cells, table->layout->word));
 }
 
 static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
     Table *table = reader->state;
-    const Layout *layout = &table->layout;
+    const Layout *layout = table->layout;
     /* A header comes again where files were joined end to end. */
     if (layout->header_line && layout->width > 1 && slice_equal(line, buffer_slice(&layout->header))) {
         *row = (ParsedRow){.kind = ROW_HEADER, .starts_sentence = true};
@@ -249,25 +249,53 @@ static Status parse_line(Reader *reader, Slice line, ParsedRow *row) {
     return TAGLINE_OK;
 }
 
+static Status start(Reader *reader, Table *table) {
+    if (table->layout)
+        return TAGLINE_OK;
+    table->layout = &table->own_layout;
+    table->rows.parse = parse_line;
+    table->has_features = reader_wants_features(reader);
+    return layout_find(reader, &table->rows.cells, table->layout);
+}
+
 static Status next(Reader *reader, Arena *arena, Document *document, bool *done) {
     Table *table = reader->state;
-    if (!table->rows.parse) {
-        table->rows.parse = parse_line;
-        table->has_features = reader_wants_features(reader);
-        TRY(layout_find(reader, &table->rows.cells, &table->layout));
-    }
-    document->separator = table->layout.dialect.separator;
+    TRY(start(reader, table));
+    document->separator = table->layout->dialect.separator;
     TRY(rows_next(reader, arena, document, done));
-    return *done ? feature_cells_finish(&table->layout.features, reader) : TAGLINE_OK;
+    return *done ? feature_cells_finish(&table->layout->features, reader) : TAGLINE_OK;
 }
 
 static void close_table(void *state) {
     Table *table = state;
     rows_close(&table->rows);
-    layout_free(&table->layout);
+    layout_free(&table->own_layout);
     buffer_free(&table->long_row);
     buffer_free(&table->sequence);
     buffer_free(&table->document);
 }
 
-const FormatReader TABLE_READER = {sizeof(Table), next, close_table};
+/* Pieces */
+
+static Status prepare(Reader *whole, bool *is_ready) {
+    Table *table = whole->state;
+    TRY(start(whole, table));
+    const Layout *layout = table->layout;
+    *is_ready = rows_are_ready_to_cut(&table->rows) && !table->sequence.size &&
+                layout->document == NO_COLUMN && layout->counter == NO_COLUMN;
+    return TAGLINE_OK;
+}
+
+static Status find_cut(Reader *whole, Slice lines, size_t from, size_t *cut) {
+    return table_find_cut(whole, ((Table *)whole->state)->layout, lines, from, cut);
+}
+
+static void share(void *whole_state, void *piece_state) {
+    const Table *whole = whole_state;
+    *(Table *)piece_state =
+        (Table){.rows.parse = parse_line, .layout = whole->layout, .has_features = whole->has_features};
+}
+
+static const Cutter CUTTER = {0, prepare, find_cut, share};
+
+const FormatReader TABLE_READER = {sizeof(Table), next, close_table, &CUTTER};

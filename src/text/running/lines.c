@@ -54,7 +54,7 @@ static Status next_line(Reader *reader, Arena *arena, Document *document, bool *
     return record_take_text(reader, slice_between(bytes, 0, line.size), record);
 }
 
-const FormatReader LINES_READER = {0, next_line, NULL};
+const FormatReader LINES_READER = {0, next_line, NULL, NULL};
 
 static Status next_tokens(Reader *reader, Arena *arena, Document *document, bool *done) {
     TRY(next_line(reader, arena, document, done));
@@ -76,4 +76,4 @@ static Status next_tokens(Reader *reader, Arena *arena, Document *document, bool
     return TAGLINE_OK;
 }
 
-const FormatReader TOKENS_READER = {0, next_tokens, NULL};
+const FormatReader TOKENS_READER = {0, next_tokens, NULL, NULL};
