@@ -24,7 +24,7 @@ REPEATS = 3
 
 
 class Tagger(nn.Module):  # type: ignore[misc]
-    """Standardise, project, highway layers, BiLSTM, CRF.  x: [steps, sequences, features]"""
+    """Standardise, project, highway layers, BiLSTMs, CRF.  x: [steps, sequences, features]"""
 
     def __init__(self, x: Tensor, tags: int, settings: dict[str, Any]) -> None:
         super().__init__()
@@ -32,9 +32,8 @@ class Tagger(nn.Module):  # type: ignore[misc]
         self.mean, self.scale = x.mean((0, 1)), 1 / x.std((0, 1))
         self.projection = nn.Linear(x.shape[-1], width)
         self.highway = nn.ModuleList(nn.Linear(width, 2 * width) for _ in range(settings["highway-layers"]))
-        self.lstm = nn.LSTM(
-            width, hidden, settings["word-layers"], dropout=settings["dropout"], bidirectional=True
-        )
+        inputs = [width] + [2 * hidden] * (settings["word-layers"] - 1)
+        self.layers = nn.ModuleList(nn.LSTM(size, hidden, bidirectional=True) for size in inputs)
         self.emissions = nn.Linear(2 * hidden, tags)
         self.input_dropout, self.dropout = (
             nn.Dropout(settings["input-dropout"]),
@@ -48,7 +47,9 @@ class Tagger(nn.Module):  # type: ignore[misc]
         for layer in self.highway:
             gate, change = layer(x).chunk(2, -1)
             x = self.input_dropout(torch.lerp(x, functional.relu(change), gate.sigmoid()))
-        return self.emissions(self.dropout(self.lstm(x)[0]))
+        for number, lstm in enumerate(self.layers):
+            x = self.dropout(lstm(x)[0] + x if number else lstm(x)[0])
+        return self.emissions(x)
 
     def loss(self, x: Tensor, y: Tensor) -> Tensor:
         """-log P(y), for each sequence on average."""

@@ -70,14 +70,6 @@ void unicode_fold(Buffer *out, Slice text) {
         folded[i] = ascii_lower(text.data[i]);
 }
 
-void unicode_recase(Buffer *out, Slice text, bool upper) {
-    for (size_t at = 0; at < text.size;) {
-        uint8_t bytes[4];
-        int32_t point = (upper ? utf8proc_toupper : utf8proc_tolower)(unicode_next(text, &at));
-        buffer_add(out, bytes, (size_t)utf8proc_encode_char(point, bytes));
-    }
-}
-
 void unicode_make_printable(char *string) {
     Slice text = slice_of(string);
     for (size_t at = 0; at < text.size;) {

@@ -49,8 +49,5 @@ size_t unicode_valid_size(Slice text);
 void unicode_compose(Buffer *out, Slice text);
 void unicode_fold(Buffer *out, Slice text);
 
-/* Appends the text in capitals, or in lower case, a character at a time. */
-void unicode_recase(Buffer *out, Slice text, bool upper);
-
 /* Turns control codes and invalid bytes into '?', so that a message is one line of plain text. */
 void unicode_make_printable(char *string);

@@ -83,8 +83,12 @@ static void layer_backward(const Compute *on, const Network *network, const Loss
     Matrix d_projections = pass->layers[i].projections;
     dropout_apply(on, pass->layers[i].dropout, tape->d_states, tape->d_states);
     lstm_backward(on, &network->layers[i], &pass->layers[i].lstm, tape->d_states, d_projections);
-    linear_backward(on, &network->layers[i].projection, i ? pass->layers[i - 1].states : pass->embedder.y,
-                    d_projections, i ? tape->d_states : tape->d_embedded);
+    if (i > 0)
+        linear_backward_add(on, &network->layers[i].projection, pass->layers[i - 1].states, d_projections,
+                            tape->d_states);
+    else
+        linear_backward(on, &network->layers[i].projection, pass->embedder.y, d_projections,
+                        tape->d_embedded);
 }
 
 /* Adversarial training (Miyato et al., 2017): moves each embedded word the way that raises the tagging loss

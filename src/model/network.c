@@ -109,6 +109,8 @@ void network_forward_embedded(const Compute *on, const Network *network, const P
             linear_forward(on, &lstm->projection, pass->embedder.y,
                            matrix_rows(projections, batch->first_word, batch->word_count));
         lstm_forward(on, lstm, &pass->layers[i].lstm, projections, states);
+        if (i > 0) /* a later layer adds to what it reads */
+            on->kernels->add(my_rows(on, pass->layers[i - 1].states), 1, my_rows(on, states));
         dropout_apply(on, pass->layers[i].dropout, states, states);
     }
     linear_forward(on, &network->emissions, pass->states, pass->emissions);

@@ -29,7 +29,7 @@ typedef struct {
     int lm_words, pretrain;
     float unlabelled_share;
     int min_count, tune_count;
-    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join, upper, lower, adversary;
+    float dropout, input_dropout, char_dropout, word_dropout, context_dropout, join, adversary;
     OptimiserKind optimiser;
     float rate, momentum, weight_decay, clip, warmup, average;
     Schedule schedule;

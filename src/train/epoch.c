@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "train/memory.h"
-#include "train/recase.h"
 
 enum { STEPS_BETWEEN_AVERAGES = 8, PRETRAINING_STEP_TOKENS = 600, PRETRAINING_WARM_UP_STEPS = 100 };
 
@@ -41,13 +40,11 @@ static Status report_progress(const Epoch *epoch) {
 static Status plan_loss(Epoch *epoch, uint64_t key, int team_size) {
     Run *run = epoch->run;
     const Network *network = &run->model->network;
-    Excerpt *excerpts = BUFFER_ITEMS(&epoch->excerpts, Excerpt);
+    const Excerpt *excerpts = BUFFER_ITEMS(&epoch->excerpts, Excerpt);
     int count = (int)BUFFER_COUNT(&epoch->excerpts, Excerpt);
     TRY(buffer_status(&epoch->excerpts));
     arena_reset(&epoch->scratch);
     word_index_clear(&epoch->index);
-    recase_some(excerpts, count, &network->settings, random_at(key, 2), &epoch->scratch);
-    TRY(arena_status(&epoch->scratch));
     Batch batch;
     TRY(batch_build(&epoch->index, &network->settings, excerpts, count, &epoch->scratch, &batch));
     Planner planner = {&epoch->scratch, run->kernels, team_size, .learns = true, .key = key};

@@ -150,8 +150,8 @@ class TorchModel:
         if self.settings["feature-embedding"] != "0":
             parts.append(self.features(words))
         levels = [torch.cat(parts, dim=1)]
-        for layer in self.layers:
-            levels.append(layer(levels[-1])[0])
+        for number, layer in enumerate(self.layers):
+            levels.append(layer(levels[-1])[0] + (levels[-1] if number else 0))
         return levels
 
     def context(self, words, states):
