@@ -20,20 +20,16 @@ void filter_init(Filter *filter, const Kernels *kernels, const Model *model, flo
 }
 
 void filter_restart(Filter *filter) {
-    Matrix start = matrix_rows(filter->step.before, 0, 1);
-    filter->kernels->fill(matrix_padded(start), 0);
-    filter->kernels->fill(matrix_columns(start, start.columns - 1, 1), 1);
+    lattice_start(filter->kernels, filter->step);
     filter->previous = EDGE_TAG;
 }
 
 /* A segment that is noticed late starts now. A span of words does not, since its edge would be wrong. */
 static int32_t answer_for(const Filter *filter, int32_t tag) {
-    int32_t opened = tagset_opened(filter->tags, tag);
-    bool is_late = filter->has_segments && !tagset_allows_opened(filter->tags, filter->previous, opened);
-    return is_late ? tagset_other_opened(opened) : opened;
+    bool is_late = filter->has_segments && !tagset_allows_opened(filter->tags, filter->previous, tag);
+    return is_late ? tagset_other_opened(tag) : tag;
 }
 
-/* Whether a span ends here is not yet known, so an answer has the chances of both cases. */
 static int32_t choose_answer(const Filter *filter, const float *distribution, int count) {
     memset(filter->chances, 0, (size_t)count * sizeof *filter->chances);
     for (int32_t tag = 0; tag < count; tag++)

@@ -2,13 +2,20 @@
 
 #include <stdio.h>
 
-static const bool *list_allowed(const TagSet *tags, Arena *arena) {
+/* A causal model cannot know that a span ends here, so it has only the opened tags. */
+static bool allows(const TagSet *tags, bool is_causal, int32_t from, int32_t to) {
+    if (!is_causal)
+        return tagset_allows(tags, from, to);
+    return to == tagset_opened(tags, to) && tagset_allows_opened(tags, from, to);
+}
+
+static const bool *list_allowed(const TagSet *tags, bool is_causal, Arena *arena) {
     int32_t edge = tagset_size(tags);
     bool *allowed = ARENA_ARRAY(arena, bool, (size_t)(edge + 1) * (size_t)(edge + 1)), *next = allowed;
     for (int32_t from = 0; allowed && from <= edge; from++)
         for (int32_t to = 0; to <= edge; to++)
             *next++ = (from < edge || to < edge) &&
-                      tagset_allows(tags, from < edge ? from : EDGE_TAG, to < edge ? to : EDGE_TAG);
+                      allows(tags, is_causal, from < edge ? from : EDGE_TAG, to < edge ? to : EDGE_TAG);
     return allowed;
 }
 
@@ -35,8 +42,9 @@ Status network_define(Network *network, Parameters *table, const Settings *setti
     int size = tagset_size(tags);
     *network = (Network){.settings = settings_suited(*settings, features),
                          .vocabulary = vocabulary,
-                         .crf = {.allowed = list_allowed(tags, arena),
+                         .crf = {.allowed = list_allowed(tags, settings->causal, arena),
                                  .tags = size,
+                                 .is_causal = settings->causal,
                                  .is_free = !settings->crf && tags->scheme == SCHEME_PLAIN}};
     settings = &network->settings;
     embedder_define(&network->embedder, table, settings, vocabulary, features);

@@ -1,5 +1,8 @@
 #include "nn/crf.h"
 
+#include <float.h>
+#include <math.h>
+
 Chain chain_new(Arena *arena, int tags, float sharpness) {
     Chain chain = {.sharpness = sharpness};
     Matrix *parts[] = {&chain.scores, &chain.scores_into, &chain.factors, &chain.factors_into};
@@ -23,11 +26,62 @@ Lattice lattice_part(Lattice all, int index, int first, int count) {
                      matrix_rows(all.marginals, first, count)};
 }
 
+void lattice_start(const Kernels *kernels, Lattice lattice) {
+    Matrix start = matrix_rows(lattice.before, 0, 1);
+    kernels->fill(matrix_padded(start), 0);
+    kernels->fill(matrix_columns(start, start.columns - 1, 1), 1);
+}
+
 void crf_plan(const Crf *crf, const Planner *planner, Sentences sentences, CrfTape *tape) {
     tape->sentences = sentences;
     tape->chain = chain_new(planner->arena, crf->tags, 1);
     tape->lattice =
         lattice_new(planner->arena, sentences.starts[sentences.count], sentences.count, crf->tags);
+}
+
+static float dot(const float *a, const float *b, int count) {
+    float sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* One step back through alpha = u * w, where u = before[t] factors, and w is what the forward kernel left in
+ * ahead[t]. Returns -log alpha[gold]. With g, the later steps' gradient by alpha:
+ *     ahead[t] = w * (1 + g - alpha . g) - [gold] / u       the gradient by u
+ *     marginals[t] = scale * u * ahead[t]                   and by the emissions */
+static float causal_step_back(const Chain *chain, Lattice lattice, int t, int32_t gold, float scale) {
+    int tags = lattice.marginals.columns;
+    const float *alpha = matrix_row(lattice.before, t + 1), *later = matrix_row(lattice.ahead, t + 1);
+    float *w = matrix_row(lattice.ahead, t), *g = matrix_row(lattice.marginals, t);
+    memset(g, 0, (size_t)tags * sizeof *g);
+    for (int to = 0; to < tags; to++)
+        for (int from = 0; later[to] != 0 && from < tags; from++)
+            g[from] += matrix_row(chain->factors_into, to)[from] * later[to];
+    float u =
+        fmaxf(dot(matrix_row(lattice.before, t), matrix_row(chain->factors_into, gold), tags + 1), FLT_MIN);
+    float loss = -logf(u) - logf(w[gold]), mean = dot(alpha, g, tags);
+    for (int tag = 0; tag < tags; tag++) {
+        float share = alpha[tag] > 0 ? 1 + g[tag] - mean : 0;
+        w[tag] *= share;
+        g[tag] = scale * alpha[tag] * share;
+    }
+    w[gold] -= 1 / u;
+    g[gold] -= scale;
+    return loss;
+}
+
+/* A whole path's loss would let a token's tag be settled by the next token's emissions, and every live answer
+ * would lag by a step. So this trains the forward distribution itself. */
+static float causal_loss(const Kernels *kernels, const Chain *chain, Matrix emissions, const int32_t *gold,
+                         float scale, Lattice lattice) {
+    lattice_start(kernels, lattice);
+    kernels->forward(chain, emissions, lattice);
+    kernels->fill(matrix_padded(matrix_rows(lattice.ahead, emissions.rows, 1)), 0);
+    float loss = 0;
+    for (int t = emissions.rows - 1; t >= 0; t--)
+        loss += causal_step_back(chain, lattice, t, gold[t], scale);
+    return loss;
 }
 
 Matrix crf_loss(const Compute *on, const Crf *crf, const CrfTape *tape, Matrix emissions, const int32_t *gold,
@@ -40,10 +94,12 @@ Matrix crf_loss(const Compute *on, const Crf *crf, const CrfTape *tape, Matrix e
     Range mine = team_share(&on->team, emissions.rows, 1);
     for (int i = 0; i < tape->sentences.count; i++) {
         int first = starts[i], count = starts[i + 1] - first;
-        if (first >= mine.start && first < mine.end)
-            losses[i] =
-                on->kernels->path_loss(&tape->chain, matrix_rows(emissions, first, count), gold + first,
-                                       scale, lattice_part(tape->lattice, i, first, count));
+        if (first < mine.start || first >= mine.end)
+            continue;
+        Matrix own = matrix_rows(emissions, first, count);
+        Lattice part = lattice_part(tape->lattice, i, first, count);
+        losses[i] = crf->is_causal ? causal_loss(on->kernels, &tape->chain, own, gold + first, scale, part)
+                                   : on->kernels->path_loss(&tape->chain, own, gold + first, scale, part);
     }
     compute_wait(on);
 
@@ -53,8 +109,9 @@ Matrix crf_loss(const Compute *on, const Crf *crf, const CrfTape *tape, Matrix e
     compute_multiply(&(Compute){.kernels = on->kernels, .team = on->team}, tape->lattice.before,
                      tape->lattice.ahead, counts, (Product){.transpose_a = true});
     compute_wait(on);
+    int paths = crf->is_causal ? 0 : tape->sentences.count; /* its lattice has the gold tags' part already */
     if (compute_leads(on))
-        on->kernels->transition_gradient(&tape->chain, gold, starts, tape->sentences.count, scale, counts);
+        on->kernels->transition_gradient(&tape->chain, gold, starts, paths, scale, counts);
     compute_wait(on);
     return tape->lattice.marginals;
 }

@@ -9,7 +9,8 @@ typedef struct {
     Parameter *transitions; /* [tags + 1, tags + 1], the edge last; NULL for all zeros */
     const bool *allowed;    /* the same shape */
     int tags;
-    bool is_free; /* no transitions, and all are allowed: each token's tag is chosen alone */
+    bool is_causal; /* each token is answered from those up to it */
+    bool is_free;   /* no transitions, and all are allowed: each token's tag is chosen alone */
 } Crf;
 
 /* The sentences of a batch: sentence i is rows starts[i] .. starts[i + 1]. */
@@ -35,10 +36,14 @@ Lattice lattice_new(Arena *arena, int tokens, int sentences, int tags);
 /* The part for sentence `index`, which is tokens first .. first + count. */
 Lattice lattice_part(Lattice all, int index, int first, int count);
 
+/* Puts all of before[0] on the edge. */
+void lattice_start(const Kernels *kernels, Lattice lattice);
+
 void crf_plan(const Crf *crf, const Planner *planner, Sentences sentences, CrfTape *tape);
 
-/* losses[sentence] = log Z - score(gold). Replaces the transitions' gradient with scale * that of their sum,
- * and returns the same for the emissions. */
+/* losses[sentence] = log Z - score(gold) or, if causal, the sum of -log P(gold[t] | tokens up to t).
+ * Replaces the transitions' gradient with scale * that of their sum, and returns the same for the emissions.
+ */
 Matrix crf_loss(const Compute *on, const Crf *crf, const CrfTape *tape, Matrix emissions, const int32_t *gold,
                 float scale, float *losses);
 

@@ -35,7 +35,7 @@ static int32_t with_role(int32_t id, Role role) {
 }
 
 int32_t tagset_opened(const TagSet *tags, int32_t id) {
-    if (tags->scheme == SCHEME_PLAIN || id == OUTSIDE_TAG || is_open(role_of(id)))
+    if (tags->scheme == SCHEME_PLAIN || id <= OUTSIDE_TAG || is_open(role_of(id)))
         return id;
     return with_role(id, role_of(id) == ROLE_SINGLE ? ROLE_BEGIN : ROLE_INSIDE);
 }
@@ -53,6 +53,11 @@ bool tagset_allows_opened(const TagSet *tags, int32_t from, int32_t to) {
 
 int32_t tagset_other_opened(int32_t id) {
     return with_role(id, role_of(id) == ROLE_BEGIN ? ROLE_INSIDE : ROLE_BEGIN);
+}
+
+void tagset_open(const TagSet *tags, int32_t *ids, size_t count) {
+    for (size_t t = 0; t < count; t++)
+        ids[t] = tagset_opened(tags, ids[t]);
 }
 
 void tagset_close(const TagSet *tags, int32_t *ids, size_t count) {

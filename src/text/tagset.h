@@ -30,7 +30,8 @@ bool tagset_allows_opened(const TagSet *tags, int32_t from, int32_t to);
 /* For an opened tag of a span, its label's other one: B for I, or I for B. */
 int32_t tagset_other_opened(int32_t id);
 
-/* Makes a path of opened tags well formed. */
+/* Opens a path's tags, or makes a path of opened tags well formed again. */
+void tagset_open(const TagSet *tags, int32_t *ids, size_t count);
 void tagset_close(const TagSet *tags, int32_t *ids, size_t count);
 
 /* Writes the ids of a resolved sentence, all of whose labels are in the set.  ids: [tokens] */

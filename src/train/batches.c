@@ -77,6 +77,8 @@ Status batches_init(Batches *batches, const Split *split, const TagSet *tags, co
                          .tags = tags,
                          .excerpt_count = count,
                          .tokens = split->size.tokens};
+    if (settings->causal)
+        tagset_open(tags, gold, split->size.tokens);
     Status status = listed.failed ? fail_memory() : arena_status(arena);
     if (status == TAGLINE_OK)
         list_units(batches, memcpy(excerpts, buffer_slice(&listed).data, listed.size), settings);
@@ -93,7 +95,7 @@ static int by_length(const void *a, const void *b) {
 
 static bool can_join(const Batches *batches, const Excerpt *first, const Excerpt *second) {
     return first->count + second->count <= MOST_EXCERPT_TOKENS &&
-           tagset_allows(batches->tags, first->gold[first->count - 1], second->gold[0]);
+           tagset_allows_opened(batches->tags, first->gold[first->count - 1], second->gold[0]);
 }
 
 /* Writes the unit's excerpts to `out`, and returns their number. Some are cut off from their document, and

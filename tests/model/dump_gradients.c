@@ -21,6 +21,8 @@ static Status build_batch(Job *job, Batch *batch) {
     for (const Document *d = corpus->documents; d < corpus->documents + corpus->document_count; d++)
         for (const Sentence *s = d->sentences; s < d->sentences + d->sentence_count; s++) {
             tagset_encode(&job->model->tags, s, gold);
+            if (job->model->network.settings.causal)
+                tagset_open(&job->model->tags, gold, s->token_count);
             *next++ = (Excerpt){s->tokens, gold, (int)s->token_count, .starts_block = s == d->sentences};
             gold += s->token_count;
         }

@@ -1,12 +1,14 @@
 """A causal model's answer for a step depends on no later one, however long the sequence."""
 
 import json
+import random
+from itertools import pairwise
 
 import pytest
 from made_up import as_columns, as_csv, new_documents, new_recordings, words_of
 
 SIZES = "--word-hidden 12 --char-hidden 6 --feature-embedding 8 --word-layers 2"
-TINY = f"--causal {SIZES} --epochs 6 --rate 0.02 --threads 1"
+TINY = f"--causal {SIZES} --epochs 15 --rate 0.02 --threads 1"
 
 
 @pytest.mark.parametrize("precision", ["int8", "float"])
@@ -46,3 +48,21 @@ def test_a_setting_that_looks_ahead_is_refused(tagline, tmp_path, setting):
     done = tagline("train", "train.txt", "-o", "m", "--causal", setting, check=False)
     assert done.returncode == 2
     assert setting.partition("=")[0] in done.stderr
+
+
+def test_a_span_that_shows_at_once_is_not_answered_late(tagline, tmp_path):
+    def recordings(seed):
+        rng = random.Random(seed)
+        for _ in range(20):
+            kinds = [
+                kind for turn in range(6) for kind in [turn % 2 * rng.randint(1, 2)] * rng.randint(5, 30)
+            ]
+            yield {
+                "features": [[rng.gauss(kind == i, 0.1) for i in range(3)] for kind in kinds],
+                "tags": [f"{'BI'[a == b]}-{b}" if b else "O" for a, b in pairwise([0, *kinds])],
+            }
+
+    for seed, name in enumerate(["train.jsonl", "test.jsonl"]):
+        (tmp_path / name).write_text("".join(json.dumps(record) + "\n" for record in recordings(seed)))
+    tagline("train", "train.jsonl", "-o", "m", *TINY.split())
+    assert json.loads(tagline("eval", "m", "test.jsonl", "--json").stdout)["f1"] > 95

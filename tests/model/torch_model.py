@@ -41,8 +41,10 @@ def to_iob2(tags):
     return [re.sub("^S-", "B-", re.sub("^E-", "I-", tag)) for tag in tags]
 
 
-def may_follow(before, after):
-    """In IOBES. The edge of the sentence behaves as O."""
+def may_follow(before, after, is_causal):
+    """In IOBES, of which a causal model has only B, I and O. The edge of the sentence behaves as O."""
+    if is_causal:
+        return after[0] in "OB" or (after[0] == "I" and before[0] in "BI" and before[1:] == after[1:])
     if before[0] in "BI":
         return after[0] in "IE" and before[1:] == after[1:]
     return after[0] in "OBS"
@@ -67,12 +69,13 @@ class TorchModel:
         if self.has_spans:
             self.tags = ["O"] + [f"{role}-{label}" for label in self.tags for role in "BIES"]
         states = [*self.tags, "O"]
+        self.is_causal = self.settings["causal"] == "on"
         self.allowed = torch.tensor(
-            [[not self.has_spans or may_follow(a, b) for b in states] for a in states]
+            [[not self.has_spans or may_follow(a, b, self.is_causal) for b in states] for a in states]
         )
 
         self.statistics = file.tensors.get("numbers.statistics")
-        self.directions = 1 if self.settings["causal"] == "on" else 2
+        self.directions = 1 if self.is_causal else 2
         self.ties = []  # (an LSTM's parameter, the part of a stored tensor that it copies)
         self.has_readers = self.settings["char-hidden"] != "0"
         self.readers = self.lstm("readers") if self.has_readers else None
@@ -183,12 +186,17 @@ class TorchModel:
         return (alpha + transitions[:-1, -1]).logsumexp(0)
 
     def ids(self, tags):
-        return [self.tags.index(tag) for tag in (to_iobes(tags) if self.has_spans else tags)]
+        return [
+            self.tags.index(tag)
+            for tag in (to_iobes(tags) if self.has_spans and not self.is_causal else tags)
+        ]
 
     def tagging_loss(self, emissions, tags):
         gold = self.ids(tags)
         if self.settings["crf"] == "off":
             return cross_entropy(emissions, torch.tensor(gold), reduction="sum")
+        if self.is_causal:
+            return -self.filtered(emissions)[range(len(gold)), gold].log().sum()
         score = emissions[range(len(gold)), gold].sum() + self.transitions()[[-1, *gold], [*gold, -1]].sum()
         return self.log_z(emissions) - score
 
@@ -247,15 +255,15 @@ class TorchModel:
 
     def causal_tags(self, emissions):
         """In IOB2, each the likeliest that may follow the one before."""
-        names, tags = to_iob2(self.tags) if self.has_spans else self.tags, ["O"]
+        tags = ["O"]
         for row in self.filtered(emissions).tolist():
-            chances = {name: sum(p for p, n in zip(row, names, strict=True) if n == name) for name in names}
+            chances = dict(zip(self.tags, row, strict=True))
             allowed = [n for n in chances if not (self.has_spans and n[0] == "I" and n[1:] != tags[-1][1:])]
             tags.append(max(allowed, key=chances.get))
         return tags[1:]
 
     def best_tags(self, emissions):
-        if self.directions == 1:
+        if self.is_causal:
             return self.causal_tags(emissions)
         transitions = self.transitions()
         best, pointers = transitions[-1, :-1] + emissions[0], []
