@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "text/input.h"
 #include "text/readers/columns.h"
+#include "text/readers/figures.h"
 
 /* All that matters of a line. */
 typedef struct {
@@ -163,7 +164,9 @@ static Status number_tag(Parser *parser, Slice tag, uint16_t *number) {
     int32_t id, known = string_table_count(&predictions->tags);
     if (!tag.size)
         return fail_at(predictions->path, parser->line, "the gold tag is empty; fill it in");
-    TRY(string_table_add(&predictions->tags, slice_equal(tag, parser->outside) ? slice_of("O") : tag, &id));
+    char whole[NUMBER_ROOM];
+    Slice name = slice_equal(tag, parser->outside) ? slice_of("O") : figure_shorten_whole(tag, whole);
+    TRY(string_table_add(&predictions->tags, name, &id));
     if (id == known && (unicode_valid_size(tag) < tag.size || slice_has(tag, '\0')))
         return fail_at(predictions->path, parser->line,
                        "a tag is not UTF-8; name the file's encoding with --encoding");

@@ -226,3 +226,10 @@ def test_a_long_sequence_stays_whole(tagline, model):
     content = table(ROWS, NAMES[1:4]) + table(ROWS, NAMES[1:4], header=False) * 8400
     [record] = records(run(tagline, "tag", model, "a.csv", content, "--to", "jsonl"))
     assert record["tags"] == PHASES * 8401
+
+
+def test_tags_saved_as_floats_score_the_same(tagline, model):
+    floats = table([row | {"phase": float(row["phase"])} for row in ROWS])
+    assert json.loads(run(tagline, "eval", model, "a.csv", floats, "--json").stdout)["accuracy"] == 100
+    tagline("tag", model, "a.csv", "-o", "tagged.csv")
+    assert json.loads(tagline("score", "tagged.csv", "-d", ",", "--json").stdout)["accuracy"] == 100

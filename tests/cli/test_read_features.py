@@ -254,3 +254,30 @@ def test_features_that_start_late_are_refused_unless_left_out(tagline):
     lines = json_lines(plain, {**plain, "features": [[1]]})
     assert "the first had none" in refusal(tagline, "a.jsonl", lines)
     assert len(records(run_on(tagline, "a.jsonl", lines, "--features", "none"))) == 2
+
+
+def test_a_whole_number_is_one_tag_and_one_symbol_however_it_is_written(tagline):
+    same = {
+        "3.0": "3",
+        "3,0": "3",
+        "3.000000000000000000e+00": "3",
+        "-2.0": "-2",
+        "-0.0": "0",
+        "1.2e+01": "12",
+    }
+    same["20000001.0"] = "20000001"
+    same |= {text: text for text in ["3", "03", "3.10", "1e3", "1,000", "1.0e30", "3.0.0"]}
+    table = "x\tlabel\n" + "".join(f"{cell}\t{cell}\n" for cell in same)
+    [found] = steps(tagline, "a.tsv", table, "--features", "x:symbol")
+    assert found == [({"x": name}, name) for name in same.values()]
+
+
+def test_a_long_identifier_in_json_keeps_its_digits(tagline):
+    content = json_lines({"id": [20000001, 3.0], "tags": ["a", "b"]})
+    done = run_on(tagline, "a.jsonl", content, "--features", "id:symbol", "--to", "columns")
+    assert done.stdout.split() == ["id", "tag", "20000001", "a", "3", "b"]
+
+
+def test_each_part_of_a_joined_tag_must_be_there(tagline):
+    error = refusal(tagline, "a.csv", "x,p,q\n1,a,b\n2,a,NaN\n", "--features", "x", "--label", "p,q")
+    assert error == "a.csv:3: column 3 (q) has no tag here; add one"

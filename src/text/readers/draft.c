@@ -1,5 +1,7 @@
 #include "text/readers/draft.h"
 
+#include "text/readers/figures.h"
+
 /* Bounds a piece whose tokens cannot be counted, as they have not been split yet, or were skipped. */
 enum { PIECE_BYTES = 4 << 20 };
 
@@ -13,6 +15,8 @@ void step_add_symbol(Step *step, Slice symbol) {
 }
 
 void step_add_pair(Step *step, Slice name, Slice value) {
+    char number[NUMBER_ROOM];
+    value = figure_shorten_whole(value, number);
     /* pandas writes True, spreadsheets TRUE and JSON true. */
     if (slice_is_caseless(value, "true") || slice_is_caseless(value, "false"))
         value = slice_of(ascii_lower(value.data[0]) == 't' ? "true" : "false");

@@ -1,6 +1,8 @@
 #include "text/readers/figures.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <xxhash.h>
 
 #include "base/unicode.h"
@@ -49,8 +51,15 @@ static inline double times_ten_to(double number, int exponent) {
     return number == 0 ? 0 : number * pow(10, exponent);
 }
 
+/* digits * 10^exponent */
+typedef struct {
+    uint64_t digits;
+    int exponent;
+    bool is_negative;
+} Decimal;
+
 /* strtod() would need a copy and a locale, knows no decimal comma, and takes ten times as long. */
-bool figure_parse(Slice text, float *number, char *mark) {
+static inline bool scan_decimal(Slice text, Decimal *decimal, char *mark) {
     if (text.size == 0)
         return false;
     const char *at = text.data, *end = at + text.size;
@@ -72,8 +81,32 @@ bool figure_parse(Slice text, float *number, char *mark) {
     }
     if (at - start == (*mark != 0) || (at < end && !add_exponent(at, end, &exponent)))
         return false;
-    *number = (float)(times_ten_to((double)(int64_t)digits, exponent) * (1 - 2 * is_negative));
+    *decimal = (Decimal){digits, exponent, is_negative};
+    return true;
+}
+
+bool figure_parse(Slice text, float *number, char *mark) {
+    Decimal found;
+    if (!scan_decimal(text, &found, mark))
+        return false;
+    *number =
+        (float)(times_ten_to((double)(int64_t)found.digits, found.exponent) * (1 - 2 * found.is_negative));
     return isfinite(*number);
+}
+
+Slice figure_shorten_whole(Slice text, char room[NUMBER_ROOM]) {
+    Decimal found;
+    char mark;
+    if (!scan_decimal(text, &found, &mark) || !mark || (mark == ',' && figure_is_ambiguous(text)))
+        return text;
+    for (; found.exponent < 0 && found.digits % 10 == 0; found.exponent++)
+        found.digits /= 10;
+    for (; found.exponent > 0 && found.digits < FULL; found.exponent--)
+        found.digits *= 10;
+    if (found.exponent != 0 || found.digits >= FULL)
+        return text;
+    const char *sign = found.is_negative && found.digits ? "-" : "";
+    return (Slice){room, (size_t)snprintf(room, NUMBER_ROOM, "%s%" PRIu64, sign, found.digits)};
 }
 
 /* The value of the `count` digits before `end`, from 1 to 8, with no branch on their count: that varies from

@@ -8,6 +8,12 @@
 /* Whether all of `text` is a decimal number that a float can hold. `mark` becomes its '.' or ',', or 0. */
 bool figure_parse(Slice text, float *number, char *mark);
 
+enum { NUMBER_ROOM = 24 };
+
+/* For a tag or a symbol: pandas writes 3 as 3.0, and NumPy as 3.000e+00. Those become "3", in `room`.
+ * Any other text is returned as it is. */
+Slice figure_shorten_whole(Slice text, char room[NUMBER_ROOM]);
+
 /* A short cut for the usual cells of a row, such as -12.345 where `mark` is '.'. It parses cells[columns[i]]
  * into numbers[i] until one needs figure_parse(), and gives their count. All lie in memory from `row` on. */
 size_t figures_parse_plain(const Slice *cells, const int *columns, size_t count, const char *row, char mark,

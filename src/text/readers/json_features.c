@@ -79,8 +79,11 @@ static Status read_vector(JsonRecord *record, const json_t *item) {
 static Status add_category(JsonRecord *record, Slice name, const json_t *value) {
     Buffer *text = &record->key;
     text->size = 0;
-    if (json_is_number(value))
-        number_add_shortest(text, (float)json_number_value(value));
+    double number = json_number_value(value);
+    if (json_is_number(value) && number == floor(number))
+        buffer_printf(text, "%.0f", number); /* a float would round a long identifier */
+    else if (json_is_number(value))
+        number_add_shortest(text, (float)number);
     else if (json_is_boolean(value))
         buffer_add_string(text, json_is_true(value) ? "true" : "false");
     else if (json_is_string(value))

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "text/readers/draft.h"
+#include "text/readers/figures.h"
 
 /* Keeps its buffers from one record to the next. */
 typedef struct {
@@ -45,7 +46,6 @@ static inline Slice json_slice(const json_t *string) {
 json_t *json_first_of(const json_t *object, const char *const *keys);
 
 /* A label as text. A number is printed into `room`, and is refused unless the options give it a meaning. */
-enum { NUMBER_ROOM = 24 };
 Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBER_ROOM], Slice *label);
 
 /* Features */

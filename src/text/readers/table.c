@@ -12,6 +12,7 @@ typedef struct {
     Buffer sequence, document; /* the latest values in those columns */
     int token_number;          /* likewise */
     Buffer long_row;           /* one of several lines, if it is to be kept */
+    char whole_tags[MOST_LABEL_COLUMNS][NUMBER_ROOM];
 } Table;
 
 static Status fail_row(const Reader *reader, const char *cause_and_cure) {
@@ -187,12 +188,16 @@ static Status fail_step_width(const Reader *reader, const Table *table) {
 
 static Status read_step_tag(Reader *reader, Table *table, ParsedRow *row) {
     const Layout *layout = table->layout;
-    row->tag = columns_join(&table->rows.cells, &layout->labels, &table->rows.joined_tag);
-    if (row->tag.size && !slice_is(row->tag, "NaN") && !slice_is(row->tag, "nan") &&
-        !slice_has(row->tag, '\n'))
-        return TAGLINE_OK;
-    return fail_at(reader->path, table->rows.line_number, "column %s has no tag here; add one",
-                   feature_columns_title(&layout->features, layout->labels.at[0]).text);
+    Slice parts[MOST_LABEL_COLUMNS];
+    for (int i = 0; i < layout->labels.count; i++) {
+        Slice cell = unicode_trim(cells_at(&table->rows.cells, layout->labels.at[i]));
+        if (!cell.size || slice_is(cell, "NaN") || slice_is(cell, "nan") || slice_has(cell, '\n'))
+            return fail_at(reader->path, table->rows.line_number, "column %s has no tag here; add one",
+                           feature_columns_title(&layout->features, layout->labels.at[i]).text);
+        parts[i] = figure_shorten_whole(cell, table->whole_tags[i]);
+    }
+    row->tag = tag_join(parts, layout->labels.count, &table->rows.joined_tag);
+    return TAGLINE_OK;
 }
 
 /* A row with features. Its width is strict, since a lost cell would move all those after it. */
