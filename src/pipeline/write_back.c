@@ -57,6 +57,8 @@ Status write_columns_back(const Writer *writer, Document *document, Arena *arena
             for (size_t rank = 0; rank < MAX(writer->n_best, 1); rank++) {
                 buffer_add_char(out, document->separator);
                 buffer_add_string(out, filler_for(row));
+                if (rank && row->kind == ROW_HEADER)
+                    buffer_printf(out, "_%zu", rank + 1);
             }
         }
         buffer_add_slice(out, row_end(row));

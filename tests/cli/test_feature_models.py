@@ -233,3 +233,8 @@ def test_tags_saved_as_floats_score_the_same(tagline, model):
     assert json.loads(run(tagline, "eval", model, "a.csv", floats, "--json").stdout)["accuracy"] == 100
     tagline("tag", model, "a.csv", "-o", "tagged.csv")
     assert json.loads(tagline("score", "tagged.csv", "-d", ",", "--json").stdout)["accuracy"] == 100
+
+
+def test_the_columns_of_n_best_have_distinct_names(tagline, model):
+    done = run(tagline, "tag", model, "a.csv", table(ROWS), "--to", "csv", "--n-best", 3)
+    assert done.stdout.splitlines()[0].split(",") == [*NAMES, "predicted", "predicted_2", "predicted_3"]
