@@ -76,7 +76,7 @@ typedef struct {
     size_t first_sentence, sentence_count; /* in its document; blank and skipped records have none */
     size_t line;
 
-    Slice name;       /* of a table's sequence: its value in the column that tells them apart; may be empty */
+    Slice name;       /* of a sequence: its value in the column or under the key of sequences; may be empty */
     Slice other_keys; /* JSON members to pass through, as `"id": 7, "meta": {}`; may be empty */
     TextSpan *spans;  /* the right answers, if `has_spans`: in order, apart, and with no space at an edge */
     size_t span_count;

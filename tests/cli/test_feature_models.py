@@ -238,3 +238,12 @@ def test_tags_saved_as_floats_score_the_same(tagline, model):
 def test_the_columns_of_n_best_have_distinct_names(tagline, model):
     done = run(tagline, "tag", model, "a.csv", table(ROWS), "--to", "csv", "--n-best", 3)
     assert done.stdout.splitlines()[0].split(",") == [*NAMES, "predicted", "predicted_2", "predicted_3"]
+
+
+def test_a_json_record_is_called_by_its_sequence(tagline, model):
+    record = {"features": ROWS, "tags": PHASES}
+    content = json_lines(record | {"sequence": "suturing"}, record | {"sequence": 4711})
+    run(tagline, "eval", model, "a.jsonl", content, "--html", "page.html")
+    page = (tagline.folder / "page.html").read_text()
+    assert "suturing" in page
+    assert "4711" in page

@@ -22,9 +22,17 @@ json_t *json_first_of(const json_t *object, const char *const *keys) {
     return NULL;
 }
 
+static bool is_whole(const json_t *value) {
+    double number = json_number_value(value);
+    return json_is_number(value) && number == floor(number) && fabs(number) < 1e9;
+}
+
+static Slice spell_whole(const json_t *value, char room[NUMBER_ROOM]) {
+    return (Slice){room, (size_t)snprintf(room, NUMBER_ROOM, "%d", (int)json_number_value(value))};
+}
+
 Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBER_ROOM], Slice *label) {
     const ReadOptions *options = record->reader->job.options;
-    double number = json_number_value(value);
     *label = unicode_trim(json_slice(value));
     for (size_t i = 0; i < label->size; i++)
         if ((unsigned char)label->data[i] < ' ')
@@ -33,12 +41,12 @@ Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBE
                                SHOWN(*label));
     if (label->size)
         return TAGLINE_OK;
-    if (!json_is_number(value) || number != floor(number) || fabs(number) >= 1e9)
+    if (!is_whole(value))
         return fail_record(record, "a label is empty, or is neither a string nor a whole number; correct it");
     if (!record->has_steps && !options->label_names && options->tag_kind != TAGS_PLAIN)
         return fail_record(record, "the labels are numbers; give their names in order, as in --label-names "
                                    "O,B-PER,I-PER, or give --tags plain to keep the numbers");
-    *label = (Slice){room, (size_t)snprintf(room, NUMBER_ROOM, "%d", (int)number)};
+    *label = spell_whole(value, room);
     return TAGLINE_OK;
 }
 
@@ -279,6 +287,11 @@ static Status read_step_tags(JsonRecord *record) {
     return read_tags(record);
 }
 
+static Slice sequence_name(const JsonRecord *record, char room[NUMBER_ROOM]) {
+    const json_t *name = json_object_get(record->object, "sequence");
+    return is_whole(name) ? spell_whole(name, room) : json_slice(name);
+}
+
 static Status read_steps(JsonRecord *record) {
     Draft *draft = record->draft;
     TRY(find_step_words(record));
@@ -288,6 +301,7 @@ static Status read_steps(JsonRecord *record) {
     for (size_t t = 0; !record->words && t < record->step_count; t++)
         BUFFER_PUSH(&draft->tokens, DraftToken, {.line = record->line});
     draft->has_text = true;
+    draft->name = draft_keep(draft, sequence_name(record, (char[NUMBER_ROOM]){0}));
     TRY(json_features_read(record));
     return record->reader->job.needs_labels ? read_step_tags(record) : TAGLINE_OK;
 }
