@@ -4,6 +4,7 @@
 #include "pipeline/write_features.h"
 #include "text/corpus.h"
 #include "text/print.h"
+#include "text/readers/json_scan.h"
 
 enum { BYTES_PER_WRITE = 64 << 10 };
 
@@ -82,8 +83,17 @@ static void drop_empty_records(Document *document) {
     document->record_count = kept;
 }
 
+static Status fail_unreadable(const Converter *converter, const Record *record) {
+    return fail_at(converter->job->path, record->line,
+                   "as a JSON record, this would have more than %d values or %d MB, and could not be read "
+                   "back; give --to columns, or divide it",
+                   MOST_JSON_VALUES, LONGEST_LINE >> 20);
+}
+
 /* A sentence of a table gets the keys that a JSON record would have come with. */
 static Status give_keys(Converter *converter, const Sentence *sentence, size_t number, Record *record) {
+    if (sentence->token_count * (size_t)converter->corpus.features.number_count > MOST_JSON_VALUES)
+        return fail_unreadable(converter, record); /* before gigabytes of digits are made */
     Buffer *keys = &converter->keys;
     buffer_printf(keys, "\"document\": %zu", number);
     if (record->name.size) {
@@ -99,17 +109,30 @@ static Status give_keys(Converter *converter, const Sentence *sentence, size_t n
     return arena_status(&converter->scratch);
 }
 
+static Status write_records(Converter *converter, Document *document, size_t number) {
+    Buffer *out = &converter->out;
+    Record *end = document->records + document->record_count;
+    for (Record *record = document->records; record < end; record++)
+        if (!record->text.data)
+            TRY(give_keys(converter, &document->sentences[record->first_sentence], number, record));
+    size_t start = out->size;
+    TRY(write_jsonl(&converter->writer, document, &converter->scratch, out));
+    TRY(buffer_status(out));
+    Slice lines = slice_between(buffer_slice(out), start, out->size);
+    for (const Record *record = document->records; record < end; record++) {
+        Slice line = slice_cut(&lines, '\n');
+        if (line.size > LONGEST_LINE || json_has_too_many_values(line))
+            return fail_unreadable(converter, record);
+    }
+    return TAGLINE_OK;
+}
+
 static Status write_document(Converter *converter, Document *document, size_t number) {
     Buffer *out = &converter->out;
     drop_empty_records(document);
     TRY(answers_to_paths(converter, document));
-    if (converter->to == FORMAT_JSONL) {
-        for (Record *record = document->records; record < document->records + document->record_count;
-             record++)
-            if (!record->text.data)
-                TRY(give_keys(converter, &document->sentences[record->first_sentence], number, record));
-        return write_jsonl(&converter->writer, document, &converter->scratch, out);
-    }
+    if (converter->to == FORMAT_JSONL)
+        return write_records(converter, document, number);
     bool is_conllu = converter->to == FORMAT_CONLLU;
     if (converter->marks_documents)
         buffer_add_string(out, is_conllu ? "# newdoc\n" : "-DOCSTART-\tO\n\n");

@@ -281,3 +281,9 @@ def test_a_long_identifier_in_json_keeps_its_digits(tagline):
 def test_each_part_of_a_joined_tag_must_be_there(tagline):
     error = refusal(tagline, "a.csv", "x,p,q\n1,a,b\n2,a,NaN\n", "--features", "x", "--label", "p,q")
     assert error == "a.csv:3: column 3 (q) has no tag here; add one"
+
+
+@pytest.mark.parametrize("rows", [4199, 4201])
+def test_a_record_that_could_not_be_read_back_is_not_written(tagline, rows):
+    error = refusal(tagline, "a.tsv", ("0\t" * 1000 + "a\n") * rows, "--features", "1-1000")
+    assert error.startswith("a.tsv:1: as a JSON record, this would have more than 4200000 values")

@@ -7,10 +7,6 @@
 #include "text/readers/json_record.h"
 #include "text/readers/json_scan.h"
 
-/* Parsing takes some hundred bytes for each value. This many let a sentence have two million tagged tokens.
- */
-enum { MOST_VALUES = 4200000 };
-
 typedef enum { UNKNOWN_FRAMING, BY_LINES, BY_VALUES } Framing;
 
 typedef struct {
@@ -96,11 +92,9 @@ static Status start(Reader *reader, Json *json) {
 
 static Status parse(const Reader *reader, Slice text, size_t line, json_t **object) {
     TRY(reader_check_text(reader, text, line));
-    JsonScan scan = {0};
-    if (text.size > MOST_VALUES)
-        json_scan_value(&scan, text);
-    if (scan.items > MOST_VALUES)
-        return fail_at(reader->path, line, "this record has more than %d values; divide it", MOST_VALUES);
+    if (json_has_too_many_values(text))
+        return fail_at(reader->path, line, "this record has more than %d values; divide it",
+                       MOST_JSON_VALUES);
     json_error_t error;
     TRY(json_load_slice(text,
                         JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,

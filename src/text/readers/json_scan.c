@@ -29,6 +29,13 @@ bool json_scan_value(JsonScan *scan, Slice text) {
     return false;
 }
 
+bool json_has_too_many_values(Slice record) {
+    JsonScan scan = {0};
+    if (record.size > MOST_JSON_VALUES)
+        json_scan_value(&scan, record);
+    return scan.items > MOST_JSON_VALUES;
+}
+
 static Slice cut_value(Slice *rest, char before) {
     while (rest->size && (json_is_space(rest->data[0]) || rest->data[0] == before))
         *rest = slice_between(*rest, 1, rest->size);

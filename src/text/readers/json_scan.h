@@ -14,6 +14,10 @@ typedef struct {
 /* Goes on through `text`, which may have grown. True once the value has ended, just before `scan->at`. */
 bool json_scan_value(JsonScan *scan, Slice text);
 
+/* Parsing takes some hundred bytes a value. This many let a sentence have two million tagged tokens. */
+enum { MOST_JSON_VALUES = 4200000 };
+bool json_has_too_many_values(Slice record);
+
 /* Takes the next `"key": value` from the rest of a valid object, and gives its value. */
 Slice json_cut_member(Slice *rest, Slice *key);
 
