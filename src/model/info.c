@@ -21,8 +21,9 @@ static int entries(const Model *model, Table table) {
     return string_table_count(&model->vocabulary.tables[table]);
 }
 
-static void add_size_text(Buffer *out, const char *name, DataSize size) {
-    buffer_printf(out, "%-11s %zu tokens, %zu sentences, %zu documents\n", name, size.tokens, size.sentences,
+static void add_size_text(Buffer *out, const char *name, DataSize size, const FeatureSet *features) {
+    buffer_printf(out, "%-11s %zu %ss, %zu %ss, %zu documents\n", name, size.tokens,
+                  feature_set_step_noun(features), size.sentences, feature_set_sequence_noun(features),
                   size.documents);
 }
 
@@ -56,8 +57,8 @@ void info_add_text(Buffer *out, const Model *model) {
     buffer_add_char(out, '\n');
     if (!feature_set_is_empty(&model->features))
         add_features_text(out, &model->features);
-    add_size_text(out, "trained on", model->training);
-    add_size_text(out, "dev", model->dev);
+    add_size_text(out, "trained on", model->training, &model->features);
+    add_size_text(out, "dev", model->dev, &model->features);
     const tagline_epoch *best = model_best_epoch(model);
     if (best && isfinite(best->dev_score)) {
         buffer_add_string(out, "dev score   ");

@@ -70,17 +70,23 @@ static void add_share(Buffer *out, size_t part, size_t whole, const char *unit, 
 
 static void add_description(Buffer *out, const Audit *audit, size_t index) {
     const FileAudit *file = &audit->files[index];
+    const char *sequence = feature_set_sequence_noun(&file->features),
+               *step = feature_set_step_noun(&file->features);
     add_name(out, "size");
-    buffer_printf(out, "%zu document%s, %zu sentence%s, %zu token%s, %zu distinct word%s\n", file->documents,
-                  plural(file->documents), file->sentences, plural(file->sentences), file->tokens,
-                  plural(file->tokens), file->distinct_words, plural(file->distinct_words));
+    buffer_printf(out, "%zu document%s, %zu %s%s, %zu %s%s", file->documents, plural(file->documents),
+                  file->sentences, sequence, plural(file->sentences), file->tokens, step,
+                  plural(file->tokens));
+    if (!file->features.lacks_words)
+        buffer_printf(out, ", %zu distinct word%s", file->distinct_words, plural(file->distinct_words));
+    buffer_add_char(out, '\n');
     if (!feature_set_is_empty(&file->features)) {
         add_name(out, "steps");
         feature_set_describe(&file->features, out);
         buffer_add_char(out, '\n');
     }
     add_name(out, "longest");
-    buffer_printf(out, "%zu token%s in a sentence\n", file->longest_sentence, plural(file->longest_sentence));
+    buffer_printf(out, "%zu %s%s in a %s\n", file->longest_sentence, step, plural(file->longest_sentence),
+                  sequence);
     add_name(out, "scheme");
     if (file->scheme == SCHEME_PLAIN)
         buffer_add_string(out, "plain tags\n");
@@ -90,11 +96,11 @@ static void add_description(Buffer *out, const Audit *audit, size_t index) {
     add_name(out, "labels");
     add_labels(out, file, add_label_list);
     add_name(out, "duplicates");
-    add_share(out, file->duplicates, file->sentences, "sentence", "", "");
+    add_share(out, file->duplicates, file->sentences, sequence, "", "");
     for (size_t other = 0; other < MIN(index, MOST_COMPARED_FILES); other++)
         if (other == 0 || file->shared[other]) {
             add_name(out, "overlap");
-            add_share(out, file->shared[other], file->sentences, "sentence", " also in ",
+            add_share(out, file->shared[other], file->sentences, sequence, " also in ",
                       audit->files[other].path);
         }
     if (index && !file->features.lacks_words) {

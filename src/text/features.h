@@ -55,6 +55,15 @@ static inline Column feature_set_column(const FeatureSet *set, int32_t id) {
     return BUFFER_ITEMS(&set->columns, const Column)[id];
 }
 
+/* What messages call the parts of such data. */
+static inline const char *feature_set_sequence_noun(const FeatureSet *set) {
+    return set->lacks_words ? "sequence" : "sentence";
+}
+
+static inline const char *feature_set_step_noun(const FeatureSet *set) {
+    return set->lacks_words ? "step" : "token";
+}
+
 int feature_set_count_role(const FeatureSet *set, ColumnRole role);
 
 /* The first column with this role, or NOT_FOUND. */

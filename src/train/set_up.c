@@ -49,7 +49,8 @@ static Status read_unlabelled(Run *run) {
         options = read_options_following(job->read, &run->model->features);
     ReadJob reading = {&options, &job->listener, .tokeniser = &run->model->tokeniser};
     TRY(unlabelled_read(&run->unlabelled, job->unlabelled, &reading, memory_allowed() / 2));
-    listener_note(&job->listener, "%zu unlabelled tokens", run->unlabelled.tokens);
+    listener_note(&job->listener, "%zu unlabelled %ss", run->unlabelled.tokens,
+                  feature_set_step_noun(&run->model->features));
     return TAGLINE_OK;
 }
 
@@ -95,6 +96,15 @@ static Status build_network(Run *run, const Settings *chosen) {
     return TAGLINE_OK;
 }
 
+static void note_sizes(const Listener *listener, const Model *model) {
+    const char *sequence = feature_set_sequence_noun(&model->features);
+    listener_note(listener, "%zu %ss and %zu %ss to train on, %zu %ss for dev; %d %s",
+                  model->training.sentences, sequence, model->training.tokens,
+                  feature_set_step_noun(&model->features), model->dev.sentences, sequence,
+                  string_table_count(&model->tags.labels),
+                  model->tags.scheme == SCHEME_PLAIN ? "plain tags" : "span labels");
+}
+
 Status run_set_up(Run *run) {
     const TrainJob *job = run->job;
     Model *model = run->model = calloc(1, sizeof *model);
@@ -109,10 +119,7 @@ Status run_set_up(Run *run) {
     TRY(read_data(run));
     Settings settings;
     TRY(choose_settings(run, &settings));
-    listener_note(&job->listener, "%zu sentences and %zu tokens to train on, %zu sentences for dev; %d %s",
-                  model->training.sentences, model->training.tokens, model->dev.sentences,
-                  string_table_count(&model->tags.labels),
-                  model->tags.scheme == SCHEME_PLAIN ? "plain tags" : "span labels");
+    note_sizes(&job->listener, model);
     if (job->unlabelled)
         TRY(read_unlabelled(run));
     if (job->vectors) {

@@ -247,3 +247,12 @@ def test_a_json_record_is_called_by_its_sequence(tagline, model):
     page = (tagline.folder / "page.html").read_text()
     assert "suturing" in page
     assert "4711" in page
+
+
+def test_steps_without_words_are_not_called_tokens(tagline, model):
+    chosen = ["--features", "2-4", "--sequence", "take"]
+    (tagline.folder / "a.csv").write_text(table(ROWS))
+    assert "2 documents, 2 sequences, 12 steps\n" in tagline("check", "a.csv", *chosen).stdout
+    trained = tagline("train", "a.csv", "-o", "m", "--dev", "none", "--epochs", 1, "--threads", 1, *chosen)
+    assert "2 sequences and 12 steps to train on" in trained.stderr
+    assert "540 steps, 54 sequences" in tagline("info", model).stdout
