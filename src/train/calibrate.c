@@ -25,7 +25,16 @@ static void add_prediction(Evidence *evidence, double confidence, bool is_right)
     evidence->predictions++;
 }
 
-static void add_sentence(Evidence *evidence, const TagSet *tags, const Sentence *sentence) {
+/* A segment's confidence speaks of its steps, and not of its exact edges. */
+static void add_steps(Evidence *evidence, const Sentence *sentence, Span found, Spans *gold) {
+    for (size_t t = found.start; t < found.end; t++)
+        add_prediction(evidence, sentence->paths->confidence[t],
+                       spans_meet(gold, &(Span){.start = t, .end = t + 1}) != MATCH_NOTHING &&
+                           slice_equal(gold->at->label, found.label));
+}
+
+static void add_sentence(Evidence *evidence, const Model *model, const Sentence *sentence) {
+    const TagSet *tags = &model->tags;
     const Path *path = sentence->paths;
     if (tags->scheme == SCHEME_PLAIN) {
         for (size_t t = 0; t < sentence->token_count; t++)
@@ -36,8 +45,12 @@ static void add_sentence(Evidence *evidence, const TagSet *tags, const Sentence 
     }
     Spans gold = {sentence->spans, sentence->span_count};
     for (Span span = {0}; tagset_next_span(tags, path->tags, sentence->token_count, &span);)
-        add_prediction(evidence, path_span_confidence(path, span.start, span.end),
-                       spans_meet(&gold, &span) == MATCH_EDGES && slice_equal(gold.at->label, span.label));
+        if (tagset_has_segments(tags, &model->features))
+            add_steps(evidence, sentence, span, &gold);
+        else
+            add_prediction(evidence, path_span_confidence(path, span.start, span.end),
+                           spans_meet(&gold, &span) == MATCH_EDGES &&
+                               slice_equal(gold.at->label, span.label));
 }
 
 Status run_calibrate(Run *run) {
@@ -52,7 +65,7 @@ Status run_calibrate(Run *run) {
         Evidence evidence = {0};
         for (const Document *document = dev->documents; document < dev->documents + documents; document++)
             for (size_t s = 0; s < document->sentence_count; s++)
-                add_sentence(&evidence, &run->model->tags, &document->sentences[s]);
+                add_sentence(&evidence, run->model, &document->sentences[s]);
         if (evidence.predictions < FEWEST_PREDICTIONS)
             break;
         *(evidence.slope > 0 ? &high : &low) = run->model->sharpness;

@@ -256,3 +256,18 @@ def test_steps_without_words_are_not_called_tokens(tagline, model):
     trained = tagline("train", "a.csv", "-o", "m", "--dev", "none", "--epochs", 1, "--threads", 1, *chosen)
     assert "2 sequences and 12 steps to train on" in trained.stderr
     assert "540 steps, 54 sequences" in tagline("info", model).stdout
+
+
+def test_the_confidence_of_segments_is_calibrated_on_their_steps(tagline):
+    """Each step shows its label, but not whether it starts a span, so few spans come out exactly right."""
+    rng, rows = random.Random(1), []
+    for take in range(150):
+        for label in rng.sample("abcO", 4):
+            starts = [True, *(rng.random() < 0.02 for _ in range(11))]
+            cells = [label if label == "O" else f"{'IB'[start]}-{label}" for start in starts]
+            rows += [{"take": take, "x": "abcO".index(label), "phase": tag} for tag in cells]
+    content = table(rows, ["take", "x", "phase"])
+    model = train(tagline, "a.csv", content, "--features", "x:symbol", "--sequence", "take", "--dev", "a.csv")
+    found = records(tagline("tag", model, "a.csv", "--to", "jsonl"))
+    confidences = [segment["confidence"] for record in found for segment in record["segments"]]
+    assert sum(confidences) / len(confidences) > 0.95
