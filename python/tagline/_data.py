@@ -223,3 +223,25 @@ def path_of(data: Data, name: str, in_memory: InMemory) -> bytes:
     if others:
         raise ValueError(f"{name} must be one file, not {1 + len(others)}")
     return first
+
+
+def _unlabelled_record(row: Any) -> Mapping[str, Any]:
+    match row:
+        case str():
+            return {"text": row}
+        case Mapping():
+            return row
+        case tuple([tokens, features]) if not _holds_features(tokens) and _holds_features(features):
+            return {"tokens": tokens, "features": features}
+    return {"features" if _holds_features(row) else "tokens": row}
+
+
+def path_of_unlabelled(data: Any, in_memory: InMemory) -> bytes:
+    """`data` is a path, a DataFrame, or rows such as tag_many() takes."""
+    if _is_path(data) or is_frame(data) or isinstance(data, Mapping):
+        return path_of(data, "unlabelled", in_memory)
+    rows = [data] if getattr(data, "ndim", 0) == 2 else list(data)
+    if rows and all(_is_path(row) and os.path.isfile(row) for row in rows):
+        return path_of(rows, "unlabelled", in_memory)
+    in_memory[b"<unlabelled>"] = encode("".join(json_line(_unlabelled_record(row)) for row in rows))
+    return b"<unlabelled>"

@@ -183,6 +183,7 @@ def train(
     data: Data,
     *,
     dev: Data | None = None,
+    unlabelled: Data | None = None,
     progress: bool | Callable[[Epoch], object] = True,
     **options: object,
 ) -> Model:
@@ -198,6 +199,8 @@ def train(
     paths = _data.paths_of(data, "data", in_memory)
     if dev is not None:
         encoded[b"dev"] = _data.path_of(dev, "dev", in_memory)
+    if unlabelled is not None:
+        encoded[b"unlabelled"] = _data.path_of_unlabelled(unlabelled, in_memory)
     with Listener(progress) as listener:
         return Model(_native.train(paths, encoded, in_memory, listener))
 

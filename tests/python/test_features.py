@@ -266,3 +266,11 @@ def test_the_page_on_moving_from_crfsuite(monkeypatch):
         exec(code, names)
     assert names["predicted"] == names["y"]
     assert [(span.text, span.label) for span in names["spans"]] == [("Ada", "PER"), ("Paris", "LOC")]
+
+
+def test_unlabelled_steps_may_be_arrays(fit, tmp_path):
+    path = tmp_path / "steps.jsonl"
+    path.write_text(json.dumps({"features": X.tolist()}))
+    expected = fit(SIGNALS, unlabelled=path, epochs=1).to_bytes()
+    assert fit(SIGNALS, unlabelled=[X], epochs=1).to_bytes() == expected
+    assert fit(SIGNALS, unlabelled=X, epochs=1).to_bytes() == expected

@@ -129,3 +129,13 @@ def test_ctrl_c_from_another_thread_stops_training_and_keeps_the_work(train, cor
             corpus, epochs=100_000, output=tmp_path / "m", progress=lambda e: e.number == 1 and timer.start()
         )
     assert sorted(tagline.load(tmp_path / "m.partial").labels) == ["LOC", "PER"]
+
+
+def test_unlabelled_text_may_be_in_memory(train, pairs, tmp_path):
+    texts = ["Ada left Lima.", "Omar visited Rome."]
+    path = tmp_path / "plain.txt"
+    path.write_text("\n\n".join(texts))
+    expected = train(pairs, unlabelled=path).to_bytes()
+    assert expected != train(pairs, lm_weight=1).to_bytes()
+    for form in (iter(texts), [text.replace(".", " .").split() for text in texts], [str(path)]):
+        assert train(pairs, unlabelled=form).to_bytes() == expected
