@@ -1,4 +1,4 @@
-/* Matrices and labelled sequences, as _features.py makes them. */
+/* Matrices and labelled sequences, as _arrays.py and _data.py make them. */
 #include "native.h"
 
 int matrix_from_tuple(PyObject *tuple, void *matrix) {

@@ -64,7 +64,7 @@ static bool borrow_string(PyObject *object, tagline_string *string) {
     return string->data != NULL;
 }
 
-/* An input is running text, a tuple of tokens, or a _features.Steps. */
+/* An input is running text, a tuple of tokens, or a _inputs.Steps. */
 enum { STEPS_MATRIX, STEPS_TOKENS, STEPS_FORMAT, STEPS_CONTENT, STEPS_SIZE };
 
 static bool is_steps(PyObject *text) {
