@@ -241,7 +241,8 @@ def path_of_unlabelled(data: Any, in_memory: InMemory) -> bytes:
     if _is_path(data) or is_frame(data) or isinstance(data, Mapping):
         return path_of(data, "unlabelled", in_memory)
     rows = [data] if getattr(data, "ndim", 0) == 2 else list(data)
-    if rows and all(_is_path(row) and os.path.isfile(row) for row in rows):
+    # Path.is_file() raises on a text that is too long for a name.
+    if rows and all(_is_path(row) and os.path.isfile(row) for row in rows):  # noqa: PTH113
         return path_of(rows, "unlabelled", in_memory)
     in_memory[b"<unlabelled>"] = encode("".join(json_line(_unlabelled_record(row)) for row in rows))
     return b"<unlabelled>"

@@ -39,8 +39,9 @@ SHAPES = {
     "causal": f"{FAST} --causal --context 0 --lm-weight 1 --word-layers 2",
 }
 
-TRAINING = new_documents(seed=1, count=60)
+TRAINING = [*new_documents(seed=1, count=60), [[("l'été", "O")] * 5]]
 UNSEEN = [*new_documents(seed=2, count=4), [[("Qxz", "B-LOC")], [("ΩΩ", "O"), ("QXZ", "B-LOC")]]]
+UNSEEN.append([[("l\u2019été", "O"), ("L'été", "O")]])
 # Vectors for words as written, for their folded forms, and for words that training never sees.
 WITH_VECTORS = dict.fromkeys([*COMMON[::2], *NAMES[::3], *map(str.lower, NAMES[::2]), *lexicon(4, 99), "qxz"])
 

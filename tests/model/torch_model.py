@@ -18,13 +18,19 @@ SHAPE_LETTERS = {"Lu": "X", "Lt": "X", "Ll": "x", "Nd": "d", "So": "s"}
 SHAPE_LETTERS |= dict.fromkeys(("Lo", "Lm", "Mn", "Mc"), "a")
 
 
+def spell(word):
+    return re.sub("[\u2018\u2019]", "'", word)
+
+
 def fold(word):
-    return unicodedata.normalize("NFC", word.casefold())
+    return unicodedata.normalize("NFC", spell(word).casefold())
 
 
 def affixes(word):
     folded = fold(word)
-    shape = "".join(key for key, _ in groupby(SHAPE_LETTERS.get(unicodedata.category(c), c) for c in word))
+    shape = "".join(
+        key for key, _ in groupby(SHAPE_LETTERS.get(unicodedata.category(c), c) for c in spell(word))
+    )
     prefixes = ["<" + folded[:n] for n in (1, 2, 3) if n <= len(folded)]
     suffixes = [">" + folded[-n:] for n in (1, 2, 3, 4) if n <= len(folded)]
     return [*prefixes, *suffixes, "=" + shape]
@@ -114,7 +120,7 @@ class TorchModel:
         """f and b, each [words, units]."""
         rows, boundaries = [EDGE], [0]
         for word in words:
-            rows += [self.rows["chars"].get(char, UNKNOWN) for char in word] + [EDGE]
+            rows += [self.rows["chars"].get(char, UNKNOWN) for char in spell(word)] + [EDGE]
             boundaries.append(len(rows) - 1)
         states = self.readers(self.weights["chars.embedding"][rows])[0].chunk(self.directions, 1)
         return [own[at] for own, at in zip(states, (boundaries[1:], boundaries[:-1]), strict=False)]
@@ -125,7 +131,7 @@ class TorchModel:
 
     def word_vector(self, word):
         trained = self.embed("words", [fold(word)])[0]
-        fixed = self.vectors.get(word, self.vectors.get(fold(word)))
+        fixed = self.vectors.get(spell(word), self.vectors.get(fold(word)))
         if fixed is None:
             return trained
         return fixed + trained if fold(word) in self.rows["words"] else fixed
