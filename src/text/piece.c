@@ -21,7 +21,9 @@ static size_t bytes_for(Reader *whole, size_t weight) {
 /* Looks ever further ahead for the first place to cut after `least` bytes. `bytes` stays empty without one.
  */
 static Status find_bytes(Reader *whole, size_t least, Slice *bytes) {
-    for (size_t reach = least + least / 4; reach && reach <= MOST_GROWTH * least; reach *= 2) {
+    size_t most = MOST_GROWTH * least, likely = MAX(least, whole->piece_size);
+    for (size_t reach = likely + likely / 8;; reach *= 2) {
+        reach = MIN(reach, most);
         Slice ahead = input_look_ahead(whole->input, reach), lines = ahead;
         while (lines.size && lines.data[lines.size - 1] != '\n')
             lines.size--;
@@ -31,10 +33,9 @@ static Status find_bytes(Reader *whole, size_t least, Slice *bytes) {
             TRY(whole->kind->cutter->find(whole, lines, (size_t)(end + 1 - lines.data), &cut));
         }
         *bytes = slice_between(lines, 0, cut);
-        if (cut || ahead.size < reach)
-            break;
+        if (cut || ahead.size < reach || reach == most)
+            return TAGLINE_OK;
     }
-    return TAGLINE_OK;
 }
 
 static Status open_piece(Reader *whole, Slice bytes, size_t lines, Arena *arena, Reader *reader) {
@@ -52,6 +53,7 @@ static Status open_piece(Reader *whole, Slice bytes, size_t lines, Arena *arena,
     if (whole->kind->cutter->share)
         whole->kind->cutter->share(whole->state, reader->state);
     whole->has_started = true;
+    whole->piece_size = bytes.size;
     return TAGLINE_OK;
 }
 
@@ -70,6 +72,7 @@ Status piece_cut(Reader *whole, size_t weight, Arena *arena, Piece *piece) {
     PlainLines lines = count_plain_lines(bytes);
     if (!lines.count || lines.has_other_ends || lines.count > MOST_EXCESS * weight)
         return TAGLINE_OK;
+    TRY(open_piece(whole, bytes, lines.count, arena, &piece->reader));
     piece->weight = weigh(cutter, bytes.size, lines.count);
-    return open_piece(whole, bytes, lines.count, arena, &piece->reader);
+    return TAGLINE_OK;
 }

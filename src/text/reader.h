@@ -93,7 +93,8 @@ typedef struct {
     const char *path;
     Input *input;
     const FormatReader *kind;
-    void *state; /* the format's own: `state_size` bytes, zeroed */
+    void *state;       /* the format's own: `state_size` bytes, zeroed */
+    size_t piece_size; /* the bytes of the latest piece that was cut off */
     bool has_started;
 } Reader;
 

@@ -94,6 +94,7 @@ static const Case CASES[] = {
     {"info", INFO, NULL, ""},
     {"info as JSON", INFO, NULL, "json=on"},
     {"tag columns", TAG, "a.conll", ""},
+    {"tag pieces", TAG, "long.csv", "threads=1"},
     {"tag text", TAG, "e.txt", "n-best=2"},
     {"tag records", TAG, "b.jsonl", "to=redacted"},
     {"eval", EVAL, "a.conll", "html=page"},
@@ -238,6 +239,15 @@ static void fail_each_allocation(void **state) {
 
 static char folder[] = "/dev/shm/tagline-XXXXXX";
 
+/* Few tokens, but bytes enough to be cut into pieces. */
+static void write_long_table(void) {
+    FILE *file = fopen("long.csv", "we");
+    assert_true(file && fputs("sentence,word,note\n", file) >= 0);
+    for (int row = 0; row < 40; row++)
+        assert_true(fprintf(file, "%d,\"Li\",%4000s\n", row / 2, "x") > 0);
+    assert_int_equal(fclose(file), 0);
+}
+
 static int set_up(void **state) {
     (void)state;
     json_set_alloc_funcs(allocate_for_json, free);
@@ -246,6 +256,7 @@ static int set_up(void **state) {
         FILE *file = fopen(FILES[i].name, "we");
         assert_true(file && fputs(FILES[i].text, file) >= 0 && fclose(file) == 0);
     }
+    write_long_table();
     /* This model has no word cache, which would take most of the time. */
     Case first = {.call = TRAIN,
                   .path = "a.conll",
@@ -263,6 +274,7 @@ static int tear_down(void **state) {
     tagline_model_free(model);
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         unlink(FILES[i].name);
+    unlink("long.csv");
     unlink("model");
     unlink("features");
     unlink("log");

@@ -54,7 +54,7 @@ Status conllu_find_cut(Reader *whole, Slice lines, size_t from, size_t *cut) {
 /* Shortens `lines` to those before the first that leaves a quote open. */
 static Status keep_closed_rows(Cells *cells, Dialect dialect, Slice *lines) {
     Slice rest = *lines;
-    for (const char *quote; (quote = memchr(rest.data, '"', rest.size));) {
+    for (const char *quote; rest.size && (quote = memchr(rest.data, '"', rest.size));) {
         while (quote > rest.data && quote[-1] != '\n')
             quote--;
         rest = lines_from(rest, (size_t)(quote - rest.data));
@@ -79,7 +79,7 @@ static Status split_to_sequence(Cells *cells, const Layout *layout, Slice line) 
 }
 
 static bool may_be_no_token(const Cells *cells, const Layout *layout, Slice line) {
-    return cells_count(cells) == 1 || slice_starts_with(cells_at(cells, 0), "#") || slice_has(line, '\r') ||
+    return cells_count(cells) == 1 || slice_starts_with(cells_at(cells, 0), "#") ||
            slice_equal(line, buffer_slice(&layout->header));
 }
 
@@ -94,7 +94,7 @@ static Status find_new_sequence(Cells *cells, const Layout *layout, Slice lines,
         if (may_be_no_token(cells, layout, line))
             latest->size = 0;
         else if (cells_take_new_value(cells, layout->sequence, latest) && is_known)
-            *cut = start;
+            *cut = slice_has(line, '\r') ? 0 : start; /* with a CR, it is more than one row */
     }
     return buffer_status(latest);
 }
