@@ -22,9 +22,9 @@ Status memory_check_network(Run *run) {
     run->memory.lasting = arena_size(&run->data.corpus.arena) + arena_size(&run->data.dev_corpus.arena) +
                           arena_size(&run->unlabelled.arena) +
                           run->model->parameters.size * sizeof(float) * COPIES_OF_WEIGHTS;
-    return memory_check_step(run, &(Arena){0});
+    return memory_check_steps(run, 0);
 }
 
-Status memory_check_step(const Run *run, const Arena *scratch) {
-    return run->memory.lasting + arena_size(scratch) <= run->memory.allowed ? TAGLINE_OK : fail_memory();
+Status memory_check_steps(const Run *run, size_t bytes) {
+    return run->memory.lasting + bytes <= run->memory.allowed ? TAGLINE_OK : fail_memory();
 }

@@ -9,5 +9,5 @@ size_t memory_allowed(void);
 /* Fails unless the data, and the weights with all their copies, fit the machine or its container. */
 Status memory_check_network(Run *run);
 
-/* Likewise for a step that is planned in `scratch`. */
-Status memory_check_step(const Run *run, const Arena *scratch);
+/* Likewise with steps that are planned in so many bytes. */
+Status memory_check_steps(const Run *run, size_t bytes);
