@@ -7,7 +7,7 @@ With --keep, the same command goes on after any stop.
 from pathlib import Path
 from statistics import mean
 
-from long_runs import conll_with_glove, minutes, trained
+from long_runs import conll_with_glove, trained
 from measure import Argument, Bench, bench_from_arguments, row, run
 
 ACCURATE = ("--preset", "accurate")
@@ -18,7 +18,7 @@ def report(bench: Bench, name: str, test: Path, *models: Path) -> None:
     dev = mean(bench.report("info", model)["dev_score"] for model in models)
     scores = [bench.score(model, test) for model in models]
     each = ", ".join(f"{score:.2f}" for score in scores) if len(models) > 1 else ""
-    row(name, f"{dev:.2f}", f"{mean(scores):.2f}", each, f"{mean(map(minutes, models)):.1f}")
+    row(name, f"{dev:.2f}", f"{mean(scores):.2f}", each)
 
 
 def distil(bench: Bench, teacher: Path, text: Path) -> Path:
@@ -29,8 +29,8 @@ def distil(bench: Bench, teacher: Path, text: Path) -> Path:
 
 def main(bench: Bench) -> None:
     conll, test = conll_with_glove(bench), bench.conll("test")
-    row("model", "dev", "test", "by seed", "minutes")
-    row("---", *["--:"] * 4)
+    row("model", "dev", "test", "by seed")
+    row("---", *["--:"] * 3)
     seeds = [trained(bench, f"accurate-seed-{n}", *conll, *ACCURATE, "--seed", n) for n in (1, 2, 3)]
     report(bench, "conll2003", test, *seeds)
     for name, pattern in OTHER_CORPORA.items():

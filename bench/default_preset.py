@@ -3,6 +3,7 @@
 
 from statistics import mean
 
+from long_runs import conll_with_glove, trained
 from measure import Bench, bench_from_arguments, row, sentences_of, write_sentences
 
 SEEDS = (1, 2, 3)
@@ -11,9 +12,7 @@ SEEDS = (1, 2, 3)
 def main(bench: Bench) -> None:
     train, dev, test = map(bench.conll, ("train", "dev", "test"))
     peer = bench.peer("crfsuite_peer.py", train, test)
-    models = [
-        bench.train(f"seed{n}", train, "--dev", dev, "--vectors", bench.glove, "--seed", n)[0] for n in SEEDS
-    ]
+    models = [trained(bench, f"fast-seed-{n}", *conll_with_glove(bench), "--seed", n) for n in SEEDS]
     row("model file", f"{models[0].stat().st_size / 1e6:.1f} MB")
 
     lone = write_sentences(bench.folder / "lone.txt", sentences_of(test.read_text(encoding="utf-8")))

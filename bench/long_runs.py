@@ -1,6 +1,5 @@
 """Training that outlasts a sitting: the same command goes on from what it left in the folder of --keep."""
 
-import json
 from pathlib import Path
 
 from measure import Argument, Bench, run
@@ -12,12 +11,6 @@ def trained(bench: Bench, name: str, *arguments: Argument) -> Path:
     if not model.exists():
         run(bench.tagline, "train", *arguments, "--resume", "--log", model.with_suffix(".jsonl"), "-o", model)
     return model
-
-
-def minutes(model: Path) -> float:
-    """That its epochs took, with their dev passes. An epoch that was run twice counts once."""
-    epochs = map(json.loads, model.with_suffix(".jsonl").read_text(encoding="utf-8").splitlines())
-    return float(sum({epoch["epoch"]: epoch["seconds"] for epoch in epochs}.values())) / 60
 
 
 def conll_with_glove(bench: Bench) -> tuple[Argument, ...]:

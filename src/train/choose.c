@@ -24,6 +24,9 @@ static Settings preset_for(const Model *model, Preset preset) {
         settings.word_hidden = settings.word_hidden * 3 / 2;
         settings.rate = 0.004f;
     }
+    /* AdamW moves every weight by about the rate, so a sum over many numbers moves further. */
+    if (model->features.number_count && preset != PRESET_PAPER)
+        settings.rate = fminf(settings.rate, 0.002f * sqrtf(768 / (float)model->features.number_count));
     return settings;
 }
 

@@ -22,7 +22,9 @@ def test_entities_join_those_already_there(small_model):
 
 def test_plain_tags_go_to_the_tokens(plain_model):
     nlp = spacy.blank("en")
-    nlp.add_pipe("tagline").model = plain_model
+    component = nlp.add_pipe("tagline")
+    assert not hasattr(component, "model"), "spaCy would take it for one of its own networks"
+    component.tagger = plain_model
     doc = nlp("Li  left Oslo.")
     assert [token.tag_ for token in doc] == ["PROPN", "", "VERB", "PROPN", "PUNCT"]
     assert [token.pos_ for token in doc] == [token.tag_ for token in doc]
