@@ -4,6 +4,7 @@
 
 #include "../memory_file.h"
 #include "api/options.h"
+#include "model/model.h"
 
 /* As in docs/model-file.md. */
 enum { CHECKSUM_AT = 45, CHECKSUM_DIGITS = 16, CHECKED_FROM = CHECKSUM_AT + CHECKSUM_DIGITS };
@@ -15,6 +16,22 @@ static int discard(const char *bytes, size_t size, void *context) {
     return 0;
 }
 
+/* No file has the columns of every model of features, so those get their steps directly. */
+static Status tag_steps(const Model *model, const TagOptions *options) {
+    static const float NUMBERS[MOST_NUMBERS] = {1, -2};
+    Features features = {NUMBERS, &(Slice){"kind=x", 6}, 1};
+    Token step = {.word = slice_of(model->features.lacks_words ? "" : "Li"), .features = &features};
+    Document document = {.sentences = &(Sentence){.tokens = (Token[]){step, step}, .token_count = 2},
+                         .sentence_count = 1};
+    Tagger *tagger;
+    Arena arena = {0};
+    TRY(tagger_create(model, options, 1, &tagger));
+    Status status = tagger_tag(tagger, &document, 1, &arena);
+    tagger_free(tagger);
+    arena_free(&arena);
+    return status;
+}
+
 static void use(const tagline_model *model) {
     MemoryFile text = memory_file_new(slice_of(TEXT));
     Options options = {.threads = 1, .tag.n_best = 2, .output.write = discard};
@@ -22,7 +39,10 @@ static void use(const tagline_model *model) {
         abort();
     for (Precision precision = PRECISION_INT8; precision <= PRECISION_FLOAT; precision++) {
         options.tag.precision = precision;
-        if (tagline_tag_files(model, &(const char *){text.path}, 1, &options) != TAGLINE_OK)
+        Status status = feature_set_is_empty(&model->features)
+                            ? tagline_tag_files(model, &(const char *){text.path}, 1, &options)
+                            : tag_steps(model, &options.tag);
+        if (status != TAGLINE_OK)
             abort();
     }
     memory_file_free(&text);
