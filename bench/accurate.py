@@ -52,7 +52,10 @@ def main(bench: Bench) -> None:
         test,
         trained(bench, "unlabelled", *conll, *ACCURATE, "--unlabelled", text),
     )
-    report(bench, "fast, taught by seed 1", test, distil(bench, seeds[0], text))
+    student = distil(bench, seeds[0], text)
+    report(bench, "fast, taught by seed 1", test, student)
+    again = (bench.conll("train"), "--dev", bench.conll("dev"), "--init", student)
+    report(bench, "the same, then on the labelled data alone", test, trained(bench, "finished", *again))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Fixtures for the tests that run the command. $TAGLINE names the binary (default: build/tagline)."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("TAGLINE", ROOT / "build" / "tagline")).resolve()
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Tagline:

@@ -8,8 +8,10 @@
 enum { MOST_TOKENS = 60 };
 
 static void add_document(Unlabelled *text, const Document *document) {
-    BUFFER_PUSH(&text->documents, Document, *document);
-    for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++) {
+    if (document->sentence_count)
+        BUFFER_PUSH(&text->documents, Document, *document);
+    for (size_t i = 0; i < document->sentence_count; i++) {
+        const Sentence *s = &document->sentences[i];
         for (size_t start = 0; start < s->token_count; start += MOST_TOKENS)
             BUFFER_PUSH(&text->excerpts, Excerpt,
                         {s->tokens + start, .count = (int)MIN(MOST_TOKENS, s->token_count - start),
