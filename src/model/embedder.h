@@ -1,5 +1,4 @@
-/* What the word layer reads for each step: [word vector; affix vectors; highway(character states); features].
- */
+/* What the word layer reads for a step: [word vector; affix vectors; highway(character states); features]. */
 #pragma once
 
 #include "model/feature_layer.h"

@@ -106,7 +106,6 @@ Settings settings_suited(Settings settings, const FeatureSet *features) {
         settings.char_scope = CHARS_BY_WORD;
         settings.context = 0;
     }
-
     return settings;
 }
 

@@ -98,20 +98,22 @@ static Status learn(Census *census, Vocabulary *vocabulary, const Settings *sett
  * A number that never varies is multiplied by zero. */
 static Status measure_numbers(Vocabulary *vocabulary, Documents all, size_t count) {
     float *statistics = buffer_extend(&vocabulary->statistics, 2 * count * sizeof(float));
-    double *sums = statistics ? calloc(2 * count, sizeof *sums) : NULL, steps = 0;
+    double *sums = statistics ? calloc(2 * count, sizeof *sums) : NULL;
+    size_t total = 0;
     if (!sums)
         return fail_memory();
     const float *first = all.documents->sentences->tokens->features->numbers;
     for (const Document *d = all.documents; d < all.documents + all.count; d++)
         for (const Sentence *s = d->sentences; s < d->sentences + d->sentence_count; s++)
-            for (size_t t = 0; t < s->token_count; t++, steps++)
+            for (size_t t = 0; t < s->token_count; t++, total++)
                 for (size_t i = 0; i < count; i++) {
                     double difference = (double)s->tokens[t].features->numbers[i] - first[i];
                     sums[i] += difference;
                     sums[count + i] += difference * difference;
                 }
     for (size_t i = 0; i < count; i++) {
-        double mean = sums[i] / steps, variance = sums[count + i] / steps - mean * mean;
+        double steps = (double)total, mean = sums[i] / steps,
+               variance = sums[count + i] / steps - mean * mean;
         statistics[i] = (float)(first[i] + mean);
         statistics[count + i] = variance > 0 ? (float)fmin(1 / sqrt(variance), FLT_MAX) : 0;
     }

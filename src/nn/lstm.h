@@ -18,8 +18,8 @@ typedef struct {
  * NULL stands for the position's own number. */
 typedef struct {
     const int32_t *inputs, *outputs[DIRECTIONS];
-    Matrix carried; /* if set, [2, units]: the hidden state and the cell that a lone forward sequence goes on
-                       from, and leaves */
+    /* If set, [2, units]: the hidden state and the cell that a lone forward sequence goes on from. */
+    Matrix carried;
 } LstmWiring;
 
 typedef struct {

@@ -45,7 +45,7 @@ static Settings suit_to_size(Settings settings, const Model *model) {
     if (settings.batch == BY_CORPUS) {
         int step_tokens = clamped(tokens / (is_of_numbers(model) ? 100 : 300), 60, 400);
         /* Few long sequences would make a step's products thin, and its gradient one-sided. */
-        int least = clamped(tokens / 50 / sentence_tokens, 1, 8);
+        int least = sentence_tokens < 100 ? 1 : clamped(tokens / 50 / sentence_tokens, 1, 8);
         settings.batch = clamped(step_tokens / sentence_tokens, least, 64);
     }
     if (settings.min_count == BY_CORPUS)

@@ -29,3 +29,9 @@ def test_a_last_line_end_does_not_change_where_headings_are_found(tagline, tmp_p
         record = json.dumps({"text": " ".join(sentences * 10) + end})
         done = tagline("tag", "model", "--from", "jsonl", "--to", "columns", stdin=record)
         assert done.stdout.count("TODAY\tX\n\n") == 10
+
+
+def test_a_small_corpus_of_short_sentences_gets_small_batches(tagline, tmp_path):
+    (tmp_path / "a.txt").write_text(("word A\nother B\n" * 10 + "\n") * 400, encoding="utf-8")
+    tagline("train", "a.txt", "-o", "m", "--dev", "none", "--epochs", 1, *TINY)
+    assert json.loads(tagline("info", "m", "--json").stdout)["settings"]["batch"] == 3

@@ -92,7 +92,8 @@ static void pack_short_block(Matrix b, bool transpose, float *block, float *room
         shorten_columns(b, (Matrix){block + PANEL, half, PANEL, PANEL}, block);
         return;
     }
-    Matrix pairs = {room, b.rows, half, SHORT_DEPTH / 2};
+    Matrix pairs = {.rows = b.rows, .columns = half, .stride = SHORT_DEPTH / 2};
+    pairs.data = room;
     memset(block, 0, PANEL * sizeof *block);
     shorten_rows(b, pairs, block);
     pack_transposed(pairs, block + PANEL);
