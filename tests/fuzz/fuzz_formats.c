@@ -34,6 +34,8 @@ static void check_document(const Document *document) {
 
 /* Touches every byte, for the sanitizers. */
 static void check_features(const Document *document, const FeatureSet *set) {
+    if (document->sentence_count == 0)
+        return;
     for (const Sentence *s = document->sentences; s < document->sentences + document->sentence_count; s++)
         for (const Token *token = s->tokens; token < s->tokens + s->token_count; token++) {
             const Features *features = token->features;
