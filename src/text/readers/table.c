@@ -26,13 +26,10 @@ static Status next_line_of_row(Reader *reader, Table *table, Slice *line) {
         row->size = 0;
         buffer_add_slice(row, table->rows.line);
     }
-    size_t size = row->size;
     buffer_add_slice(row, input_line_end(reader->input));
     TRY(input_line(reader->input, line));
     if (line->data)
         buffer_add_slice(row, *line);
-    else
-        row->size = size;
     table->rows.line = buffer_slice(row);
     return buffer_status(row);
 }
