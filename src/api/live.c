@@ -1,18 +1,17 @@
-/* One step at a time. This checks what the caller gives and names the answer; model/live.c does the rest. */
-#include "model/live.h"
-
+/* One step at a time. This checks what the caller gives and names the answer; a tagger does the rest. */
 #include <stdlib.h>
 
 #include "api/options.h"
 #include "base/unicode.h"
 #include "model/model.h"
+#include "model/tagger.h"
 #include "pipeline/writer.h"
 #include "text/matrices.h"
 
 static const char NAME[] = "<step>";
 
 struct tagline_live {
-    Live *live;
+    Tagger *tagger;
     const FeatureSet *features;
     const Slice *labels; /* by tag id, each with a NUL after it */
     Arena lasting, parsed;
@@ -20,7 +19,13 @@ struct tagline_live {
 };
 
 static Status open_live(tagline_live *live, const Model *model, const Options *options) {
-    TRY(live_create(model, &options->tag, &live->live));
+    if (!model->network.settings.causal)
+        return fail(TAGLINE_ERROR_USAGE,
+                    "this model looks ahead, so it cannot tag one step at a time; train one with --causal");
+    TagOptions own = {
+        .precision = options->tag.precision, .recall_bias = options->tag.recall_bias, .confidences = true};
+    TRY(tagger_create(model, &own, NO_CACHE, &live->tagger));
+    TRY(tagger_reserve_step(live->tagger, &model->features));
     Writer writer = {.tags = &model->tags};
     TRY(writer_name_tags(&writer, &live->lasting));
     live->labels = writer.names;
@@ -59,7 +64,8 @@ static Status check_step(const FeatureSet *set, const tagline_step *step) {
 static Status answer(tagline_live *live, const Token *token, tagline_live_tag *tag) {
     int32_t id;
     float probability;
-    TRY(live_step(live->live, token, &id, &probability));
+    TRY(tagger_follow(live->tagger, token, 1,
+                      &(Path){.tags = &id, .confidence = &probability, .link = &probability}, 0));
     *tag = (tagline_live_tag){live->labels[id].data, id, MIN(probability, 1)};
     return TAGLINE_OK;
 }
@@ -83,14 +89,13 @@ tagline_status tagline_live_step_json(tagline_live *live, const char *record, ta
 }
 
 void tagline_live_restart(tagline_live *live) {
-    live_restart(live->live);
+    tagger_restart(live->tagger);
 }
 
 void tagline_live_free(tagline_live *live) {
     if (!live)
         return;
-    if (live->live)
-        live_free(live->live);
+    tagger_free(live->tagger);
     arena_free(&live->lasting);
     arena_free(&live->parsed);
     free(live);
