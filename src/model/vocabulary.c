@@ -1,9 +1,5 @@
 #include "model/vocabulary.h"
 
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-
 #include "base/unicode.h"
 #include "model/spelling.h"
 
@@ -94,37 +90,8 @@ static Status learn(Census *census, Vocabulary *vocabulary, const Settings *sett
     return TAGLINE_OK;
 }
 
-/* Sums are of differences from the first step, so that a large mean does not swallow a small spread.
- * A number that never varies is multiplied by zero. */
-static Status measure_numbers(Vocabulary *vocabulary, Documents all, size_t count) {
-    float *statistics = buffer_extend(&vocabulary->statistics, 2 * count * sizeof(float));
-    double *sums = statistics ? calloc(2 * count, sizeof *sums) : NULL;
-    size_t total = 0;
-    if (!sums)
-        return fail_memory();
-    const float *first = all.documents->sentences->tokens->features->numbers;
-    for (const Document *d = all.documents; d < all.documents + all.count; d++)
-        for (const Sentence *s = d->sentences; s < d->sentences + d->sentence_count; s++)
-            for (size_t t = 0; t < s->token_count; t++, total++)
-                for (size_t i = 0; i < count; i++) {
-                    double difference = (double)s->tokens[t].features->numbers[i] - first[i];
-                    sums[i] += difference;
-                    sums[count + i] += difference * difference;
-                }
-    for (size_t i = 0; i < count; i++) {
-        double steps = (double)total, mean = sums[i] / steps,
-               variance = sums[count + i] / steps - mean * mean;
-        statistics[i] = (float)(first[i] + mean);
-        statistics[count + i] = variance > 0 ? (float)fmin(1 / sqrt(variance), FLT_MAX) : 0;
-    }
-    free(sums);
-    return TAGLINE_OK;
-}
-
 Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled,
                         const FeatureSet *features, const Settings *settings) {
-    if (features->number_count && !vocabulary->statistics.size)
-        TRY(measure_numbers(vocabulary, labelled, (size_t)features->number_count));
     Census census = {0};
     Status status = count_steps(&census, labelled, features);
     if (status == TAGLINE_OK && unlabelled.count)

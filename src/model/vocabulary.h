@@ -48,8 +48,7 @@ typedef struct {
     size_t count;
 } Documents;
 
-/* Adds what the documents have often enough to the tables, and measures the numbers unless that has been
- * done. The vectors must be there already. */
+/* Adds what the documents have often enough to the tables. The vectors must be there already. */
 Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled,
                         const FeatureSet *features, const Settings *settings);
 

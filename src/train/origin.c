@@ -1,5 +1,7 @@
 #include "train/origin.h"
 
+#include "train/statistics.h"
+
 Status origin_check_choices(const Model *origin, const SettingChoices *choices) {
     const Settings *old = &origin->network.settings;
     Settings chosen = settings_overlay(old, choices);
@@ -59,7 +61,6 @@ Status origin_hand_over(Model *origin, Model *model) {
     origin->file = NULL;
     model->tokeniser = origin->tokeniser; /* these only borrow from the file */
     model->vocabulary.vectors = origin->vocabulary.vectors;
-    model->vocabulary.statistics = origin->vocabulary.statistics;
     model->label_field = origin->label_field;
     model->tags.scheme = origin->tags.scheme;
     for (Table table = 0; table < TABLE_COUNT; table++)
@@ -84,4 +85,10 @@ void origin_copy_weights(const Model *origin, Model *model) {
         if (old)
             copy_weights(old->value, p->value, p == model->network.crf.transitions);
     }
+    /* A number that starts to vary has weights that were never trained. At zero they spoil nothing. */
+    for (int slot = 0; slot < model->features.number_count; slot++)
+        if (statistics_ignore(origin, slot)) {
+            Matrix weights = model->network.embedder.features.numbers.weight->value;
+            memset(matrix_row(weights, slot), 0, (size_t)weights.columns * sizeof(float));
+        }
 }

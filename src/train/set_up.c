@@ -5,6 +5,7 @@
 #include "train/choose.h"
 #include "train/memory.h"
 #include "train/origin.h"
+#include "train/statistics.h"
 
 static Status read_data(Run *run) {
     const TrainJob *job = run->job;
@@ -79,7 +80,9 @@ static Status build_network(Run *run, const Settings *chosen) {
     Model *model = run->model;
     const Split *training = &run->data.training;
     Split unlabelled = unlabelled_split(run);
-    TRY(vocabulary_learn(&model->vocabulary, (Documents){training->documents, training->size.documents},
+    Documents labelled = {training->documents, training->size.documents};
+    TRY(statistics_learn(model, run->origin, labelled, run->job->paths[0]));
+    TRY(vocabulary_learn(&model->vocabulary, labelled,
                          (Documents){unlabelled.documents, unlabelled.size.documents}, &model->features,
                          chosen));
     TRY(network_define(&model->network, &model->parameters, chosen, &model->vocabulary, &model->features,

@@ -104,6 +104,42 @@ def test_init_remembers_new_tags_and_reads_every_file_alike(tagline, model):
     assert json.loads(tagline("eval", after, "b.csv", "--json").stdout)["accuracy"] == 100
 
 
+def test_init_learns_from_a_number_that_was_constant_before(tagline):
+    rows = recording(600, takes=60)
+    options = ["--features", "2-4", "--sequence", "take"]
+    first = train(tagline, "a.csv", table([{**row, "x": 1} for row in rows]), *options).rename(
+        tagline.folder / "0"
+    )
+    before = tags(tagline, first, "b.csv", table(ROWS))
+    assert before != PHASES
+    untrained = train(tagline, "a.csv", table(rows), "--init", first, "--rate", "1e-9", "--epochs", "1")
+    assert tags(tagline, untrained, "b.csv", table(ROWS)) == before
+    assert (
+        tags(tagline, train(tagline, "a.csv", table(rows), "--init", first), "b.csv", table(ROWS)) == PHASES
+    )
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "is_refused"),
+    [
+        (1.7e9, 0.01, True),
+        (1.7e9, 1, True),
+        (1.7e9, 600, False),
+        (5e6, 0.005, True),
+        (1e6, 0, False),
+        (1, 1e-9, False),
+    ],
+)
+def test_a_number_that_floats_would_flatten_is_refused(tagline, start, step, is_refused):
+    rows = [{**row, "y": start + step * n} for n, row in enumerate(recording(600, takes=60))]
+    (tagline.folder / "a.csv").write_text(table(rows))
+    done = tagline(
+        "train", "a.csv", "--features", "2-4", "-o", "m", *TINY.split(), "--epochs", "1", check=False
+    )
+    assert done.returncode == is_refused
+    assert ("a.csv: the feature 'y' is near" in done.stderr) == is_refused
+
+
 def test_other_columns_may_stand_in(tagline, model):
     renamed = table(ROWS).replace("x,y,kind", "p,q,r")
     assert tags(tagline, model, "a.csv", renamed, "--features", "p-r") == PHASES
