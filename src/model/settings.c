@@ -46,6 +46,7 @@ const Field SETTING_FIELDS[] = {
     SETTING(weight_decay, "weight-decay", "X", FIELD_REAL, 0, 10, "decoupled weight decay"),
     SETTING(clip, "clip", "X", FIELD_REAL, 0, 1e9, "largest gradient norm; 0 for no limit"),
     SETTING(average, "average", "X", FIELD_REAL, 0, 1, "span of the weights' moving average, as a share of the run; 0 for none"),
+    SETTING(tune_recall, "tune-recall", "on|off", FIELD_SWITCH, 0, 0, "raise the score of every span as far as that raises dev F1"),
     SETTING(mixed_precision, "mixed-precision", "on|off", FIELD_SWITCH, 0, 0, "train with products in 16 bits, where the processor is faster at them"),
 };
 
@@ -58,10 +59,10 @@ static const Settings PRESETS[] = {
         .min_count = BY_CORPUS, .tune_count = 5,
         .dropout = 0.4f, .input_dropout = 0.25f, .word_dropout = 0.05f, .context_dropout = 0.1f, .join = 0.15f,
         .optimiser = OPTIMISER_ADAMW, .rate = 0.006f, .warmup = 0.03f, .momentum = 0.9f,
-        .weight_decay = 0.03f, .clip = 5, .average = 0.1f, .mixed_precision = true,
+        .weight_decay = 0.03f, .clip = 5, .average = 0.1f, .tune_recall = true, .mixed_precision = true,
     },
     [PRESET_PAPER] = {
-        .preset = PRESET_PAPER, .epochs = 30, .batch = 10, .seed = 1,
+        .preset = PRESET_PAPER, .epochs = 50, .batch = 10, .seed = 1,
         .char_embedding = 30, .char_hidden = 300, .char_scope = CHARS_BY_SENTENCE, .highway_layers = 1,
         .word_embedding = 100, .feature_embedding = 300, .word_hidden = 150, .word_layers = 1,
         .crf = true, .lm_weight = 1, .lm_words = 30000, .pretrain = 1, .unlabelled_share = 0.5f,
@@ -78,7 +79,7 @@ static const Settings PRESETS[] = {
         .dropout = 0.4f, .input_dropout = 0.25f, .char_dropout = 0.15f, .word_dropout = 0.05f, .context_dropout = 0.1f,
         .join = 0.15f, .adversary = 0.022f,
         .optimiser = OPTIMISER_ADAMW, .rate = 0.004f, .warmup = 0.03f, .momentum = 0.9f,
-        .weight_decay = 0.03f, .clip = 5, .average = 0.2f, .mixed_precision = true,
+        .weight_decay = 0.03f, .clip = 5, .average = 0.2f, .tune_recall = true, .mixed_precision = true,
     },
 };
 /* clang-format on */

@@ -33,7 +33,7 @@ typedef struct {
     OptimiserKind optimiser;
     float rate, momentum, weight_decay, clip, warmup, average;
     Schedule schedule;
-    bool mixed_precision;
+    bool tune_recall, mixed_precision;
     int epochs, batch, patience, seed;
 } Settings;
 

@@ -156,8 +156,8 @@ static Tally tally_steps(const Sentence *sentence, const TagSet *tags) {
     return tally;
 }
 
-double score_headline(const Document *documents, size_t count, const TagSet *tags,
-                      const FeatureSet *features) {
+Tally tally_headline(const Document *documents, size_t count, const TagSet *tags,
+                     const FeatureSet *features) {
     Tally (*tally)(const Sentence *, const TagSet *) = tally_tokens;
     if (tags->scheme != SCHEME_PLAIN)
         tally = tagset_has_segments(tags, features) ? tally_steps : tally_spans;
@@ -165,5 +165,5 @@ double score_headline(const Document *documents, size_t count, const TagSet *tag
     for (size_t d = 0; d < count; d++)
         for (size_t s = 0; s < documents[d].sentence_count; s++)
             tally_add(&all, tally(&documents[d].sentences[s], tags));
-    return tally == tally_spans ? tally_f1(all) : tally_recall(all);
+    return all;
 }

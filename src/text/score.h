@@ -84,7 +84,6 @@ LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena
 
 void scores_free(Scores *scores);
 
-/* The one figure that training follows, in percent: F1 for spans of words, else accuracy.
- * The documents are resolved and tagged. */
-double score_headline(const Document *documents, size_t count, const TagSet *tags,
-                      const FeatureSet *features);
+/* Its F1 is the one figure that training follows. It counts spans of words, or else tokens, whose F1 is their
+ * accuracy. The documents are resolved and tagged. */
+Tally tally_headline(const Document *documents, size_t count, const TagSet *tags, const FeatureSet *features);

@@ -7,21 +7,16 @@
 enum { MOST_TOKENS = 60000, FEWEST_PREDICTIONS = 100, HALVINGS = 6 };
 static const float LEAST_SHARPNESS = 0.3f;
 
-Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *stage) {
-    BulkJob job = {{.confidences = confidences}, run->job->threads, &run->job->listener, stage};
-    return tag_all(&run->dev_tagger, run->model, &job, run->data.dev.documents, documents);
-}
-
-/* The slope of the predictions' log loss, were all their log odds scaled up together.
- * It is positive where they are too sure, and weighs the confident ones, which users rely on, the most. */
+/* By how much the predictions are too sure. The confident ones, which users rely on, weigh the most. No
+ * weight is negative, since a lower sharpness makes even a doubtful span less likely, and not more. */
 typedef struct {
-    double slope;
+    double excess;
     size_t predictions;
 } Evidence;
 
 static void add_prediction(Evidence *evidence, double confidence, bool is_right) {
-    confidence = fmin(fmax(confidence, 1e-6), 1 - 1e-6);
-    evidence->slope += (confidence - is_right) * log(confidence / (1 - confidence));
+    confidence = fmin(confidence, 1 - 1e-6);
+    evidence->excess += (confidence - is_right) * -log1p(-confidence);
     evidence->predictions++;
 }
 
@@ -68,7 +63,7 @@ Status run_calibrate(Run *run) {
                 add_sentence(&evidence, run->model, &document->sentences[s]);
         if (evidence.predictions < FEWEST_PREDICTIONS)
             break;
-        *(evidence.slope > 0 ? &high : &low) = run->model->sharpness;
+        *(evidence.excess > 0 ? &high : &low) = run->model->sharpness;
     }
     run->model->sharpness = high;
     return TAGLINE_OK;

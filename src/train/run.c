@@ -1,43 +1,26 @@
 /* A run from start to end: epochs, the choice of the best, and what is kept when it stops early. */
 #include "train/run.h"
 
-#include <math.h>
-
-#include "text/score.h"
 #include "train/checkpoint.h"
 #include "train/files.h"
-
-static void use_weights(Run *run, float *weights) {
-    parameters_bind(&run->model->parameters, weights, run->optimiser.gradients);
-}
-
-static Status score_dev(Run *run, double *score) {
-    const Split *dev = &run->data.dev;
-    *score = NAN;
-    if (dev->size.documents == 0)
-        return TAGLINE_OK;
-    use_weights(run, optimiser_result(&run->optimiser));
-    Status status = run_tag_dev(run, dev->size.documents, false, "scoring dev");
-    use_weights(run, run->optimiser.states[STATE_WEIGHTS]);
-    if (status == TAGLINE_OK)
-        *score =
-            score_headline(dev->documents, dev->size.documents, &run->model->tags, &run->model->features);
-    return status;
-}
 
 static Status next_epoch(Run *run) {
     Model *model = run->model;
     double started = clock_seconds();
     tagline_epoch epoch = {.number = (int)model->epoch_count + 1, .count = model->network.settings.epochs};
     TRY(run_epoch(run, &epoch));
-    TRY(score_dev(run, &epoch.dev_score));
+    DevScore dev;
+    TRY(run_score_dev(run, &dev));
+    epoch.dev_score = dev.score;
 
     /* Of equals, and without dev data, the later is the better trained. */
     const tagline_epoch *best = model_best_epoch(model);
     epoch.is_best = !best || !(epoch.dev_score < best->dev_score);
-    if (epoch.is_best)
-        memcpy(run->optimiser.states[STATE_BEST], optimiser_result(&run->optimiser),
-               run->optimiser.size * sizeof(float));
+    if (epoch.is_best) {
+        float *kept = run->optimiser.states[STATE_BEST];
+        memcpy(kept, optimiser_result(&run->optimiser), run->optimiser.size * sizeof *kept);
+        run_bias_spans(run, dev.span_bias, kept);
+    }
     epoch.seconds = clock_seconds() - started;
     model->epochs[model->epoch_count++] = epoch;
 

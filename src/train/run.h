@@ -59,5 +59,16 @@ Status run_epoch(Run *run, tagline_epoch *result);
 /* Tags the dev split's first `documents` with the model's present weights. */
 Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *stage);
 
+typedef struct {
+    double score; /* NaN without dev data */
+    int span_bias;
+} DevScore;
+
+/* Scores the weights that would be kept now, with the span bias that serves them best. */
+Status run_score_dev(Run *run, DevScore *result);
+
+/* Adds `bias` to the score of every span.  weights: [optimiser.size] */
+void run_bias_spans(const Run *run, int bias, float *weights);
+
 /* Sets model->sharpness so that on the dev split, predictions are right as often as their confidence says. */
 Status run_calibrate(Run *run);

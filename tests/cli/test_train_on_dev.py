@@ -1,0 +1,45 @@
+"""What training fits to the dev data: the bias on spans, and the confidences."""
+
+import json
+
+import pytest
+from training import TINY
+
+
+def doubtful(count):
+    """Nothing tells when Sam is a name, as he is two times in five. To find him always is an F1 of 4/7."""
+    return "".join(f"Sam {'B-PER' if n % 5 < 2 else 'O'}\nleft O\n\n" for n in range(count))
+
+
+def train(tagline, dev, *options):
+    (tagline.folder / "train.txt").write_text(doubtful(1000))
+    (tagline.folder / "dev.txt").write_text(dev)
+    settings = ["--epochs=3", "--batch=20", "--rate=0.02", "--join=0", *TINY, *options]
+    tagline("train", "train.txt", "--dev", "dev.txt", "-o", "m", "--log", "log", *settings)
+    return [json.loads(line) for line in (tagline.folder / "log").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("options", [[], ["--causal"], ["--crf=off"], ["--average=0"]])
+def test_a_span_that_is_worth_the_risk_is_found(tagline, options):
+    without = train(tagline, doubtful(250), "--tune-recall=off", *options)
+    tuned = train(tagline, doubtful(250), *options)
+    assert without[-1]["dev_score"] == 0
+    assert tuned[-1]["dev_score"] == pytest.approx(400 / 7, abs=0.01)
+    assert json.loads(tagline("eval", "m", "dev.txt", "--json").stdout)["f1"] == pytest.approx(
+        400 / 7, abs=0.01
+    )
+    assert [epoch["loss"] for epoch in tuned] == [epoch["loss"] for epoch in without]
+
+
+def test_too_few_spans_on_dev_decide_nothing(tagline):
+    assert train(tagline, doubtful(245))[-1]["dev_score"] == 0
+
+
+@pytest.mark.parametrize("prefix", ["", "B-"])
+def test_a_doubtful_answer_is_as_sure_as_it_is_right(tagline, prefix):
+    labels = "A" * 8 + "BCDE" * 3
+    (tagline.folder / "a.txt").write_text("".join(f"Sam {prefix}{label}\n\n" for label in labels) * 100)
+    tagline("train", "a.txt", "--dev", "a.txt", "-o", "m", "--epochs=4", "--batch=20", "--rate=0.02", *TINY)
+    record = json.loads(tagline("tag", "m", "--to", "jsonl", stdin="Sam").stdout)
+    assert record["tags"] == [f"{prefix}A"]
+    assert record["confidences"] == [pytest.approx(0.4, abs=0.04)]
