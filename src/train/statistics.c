@@ -6,32 +6,41 @@
 
 typedef struct {
     double mean, deviation;
+    float least, most;
 } Scale;
 
 /* Sums are of differences from the first step, so that a large mean does not swallow a small spread. */
+static void add_number(Scale *sums, float number, float first) {
+    double difference = (double)number - first;
+    sums->mean += difference;
+    sums->deviation += difference * difference;
+    sums->least = MIN(sums->least, number);
+    sums->most = MAX(sums->most, number);
+}
+
 static void measure(Documents all, size_t count, Scale *scales) {
     const float *first = all.documents->sentences->tokens->features->numbers;
     size_t steps = 0;
+    for (size_t i = 0; i < count; i++)
+        scales[i] = (Scale){.least = first[i], .most = first[i]};
     for (const Document *d = all.documents; d < all.documents + all.count; d++)
         for (const Sentence *s = d->sentences; s < d->sentences + d->sentence_count; s++)
             for (size_t t = 0; t < s->token_count; t++, steps++)
-                for (size_t i = 0; i < count; i++) {
-                    double difference = (double)s->tokens[t].features->numbers[i] - first[i];
-                    scales[i].mean += difference;
-                    scales[i].deviation += difference * difference;
-                }
+                for (size_t i = 0; i < count; i++)
+                    add_number(&scales[i], s->tokens[t].features->numbers[i], first[i]);
     for (size_t i = 0; i < count; i++) {
         double mean = scales[i].mean / (double)steps;
-        scales[i] =
-            (Scale){first[i] + mean, sqrt(fmax(scales[i].deviation / (double)steps - mean * mean, 0))};
+        scales[i].mean = first[i] + mean;
+        scales[i].deviation = sqrt(fmax(scales[i].deviation / (double)steps - mean * mean, 0));
     }
 }
 
 /* Whether rounding to floats may have taken most of what the number said. One that is small and hardly varies
  * is rounding noise around a constant. From 2^24 on, even different whole numbers look like a constant. */
 static bool is_drowned(Scale scale) {
-    double size = fabs(scale.mean);
-    return size >= (scale.deviation > 0 ? 0x1p16 : 0x1p24) && scale.deviation < 4 * FLT_EPSILON * size;
+    double size = fabs(scale.mean), range = (double)scale.most - scale.least;
+    bool is_whole = scale.least == truncf(scale.least) && scale.most == truncf(scale.most);
+    return size >= (range == 0 || is_whole ? 0x1p24 : 0x1p16) && range < 8 * FLT_EPSILON * size;
 }
 
 static Status fail_drowned(const FeatureSet *features, int slot, Scale scale, const char *path) {
@@ -71,7 +80,7 @@ Status statistics_learn(Model *model, const Model *origin, Documents documents, 
     size_t count = (size_t)model->features.number_count;
     if (count == 0)
         return TAGLINE_OK;
-    Scale *scales = calloc(count, sizeof *scales);
+    Scale *scales = malloc(count * sizeof *scales);
     if (!scales)
         return fail_memory();
     measure(documents, count, scales);

@@ -120,18 +120,20 @@ def test_init_learns_from_a_number_that_was_constant_before(tagline):
 
 
 @pytest.mark.parametrize(
-    ("start", "step", "is_refused"),
+    ("values", "is_refused"),
     [
-        (1.7e9, 0.01, True),
-        (1.7e9, 1, True),
-        (1.7e9, 600, False),
-        (5e6, 0.005, True),
-        (1e6, 0, False),
-        (1, 1e-9, False),
+        ([1700000000.1, 1700000000.2], True),
+        ([1700000000, 1700000600], True),
+        ([1700000000, 1700086400], False),
+        ([5000000.4, 5000001.6], True),
+        ([8000000, 8000001], False),
+        ([100000.5] * 300 + [100001.5], False),
+        ([1000000.5], False),
+        ([1, 1.0000001], False),
     ],
 )
-def test_a_number_that_floats_would_flatten_is_refused(tagline, start, step, is_refused):
-    rows = [{**row, "y": start + step * n} for n, row in enumerate(recording(600, takes=60))]
+def test_a_number_that_floats_would_flatten_is_refused(tagline, values, is_refused):
+    rows = [{**row, "y": values[n % len(values)]} for n, row in enumerate(recording(600, takes=60))]
     (tagline.folder / "a.csv").write_text(table(rows))
     done = tagline(
         "train", "a.csv", "--features", "2-4", "-o", "m", *TINY.split(), "--epochs", "1", check=False
