@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "text/tagset.h"
-
 void decoder_init(Decoder *decoder, const Kernels *kernels, const Crf *crf, float sharpness,
                   TagOptions options, Arena *arena) {
     *decoder = (Decoder){.kernels = kernels, .options = options, .is_free = crf->is_free};
@@ -48,13 +46,11 @@ double path_probability(const Path *path, size_t tokens) {
     return probability;
 }
 
-/* The recall bias and the pin steer which path is chosen. Confidences are the model's own, from before them.
- */
+/* The biases and the pin steer which path is chosen. Confidences are the model's own, from before them. */
 static void steer(const Decoder *decoder, Matrix emissions, Pin pin) {
-    float bias = decoder->options.recall_bias;
-    if (bias != 0)
-        decoder->kernels->add((Matrix){&bias, emissions.rows, 1, 0}, -1,
-                              matrix_columns(emissions, OUTSIDE_TAG, 1));
+    if (decoder->steering)
+        decoder->kernels->add((Matrix){(float *)decoder->steering, emissions.rows, emissions.columns, 0}, 1,
+                              emissions);
     if (pin.token != NO_ROW) {
         Matrix row = matrix_rows(emissions, pin.token, 1);
         decoder->kernels->fill(row, IMPOSSIBLE);
@@ -93,5 +89,10 @@ size_t decoder_run(const Decoder *decoder, Matrix emissions, Pin pin, int wanted
         kernels->path_confidence(&decoder->chain, lattice, path->tags, path->confidence, path->link);
         path->probability = path_probability(path, (size_t)emissions.rows);
     }
+    /* Paths that are listed together get the probabilities by which they were ranked. */
+    bool is_ranked_otherwise = decoder->options.confidences && decoder->steering && wanted > 1;
+    for (Path *path = paths; is_ranked_otherwise && path < paths + count; path++)
+        path->probability =
+            fmin(exp(-(double)kernels->path_loss(&decoder->chain, emissions, path->tags, 1, lattice)), 1);
     return (size_t)count;
 }

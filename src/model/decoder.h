@@ -14,6 +14,7 @@ typedef struct {
     const Kernels *kernels;
     TagOptions options;
     Chain chain;
+    const float *steering; /* [tags] added to the emissions when paths are chosen; may be NULL */
     bool is_free; /* as in Crf. The chain is then one row of zeros, and no step is quadratic in the tags */
     Matrix best;  /* scratch, as long as the longest sentence */
     Lattice lattice;

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 
-void filter_init(Filter *filter, const Kernels *kernels, const Model *model, float recall_bias,
+void filter_init(Filter *filter, const Kernels *kernels, const Model *model, const float *steering,
                  Arena *arena) {
     const Crf *crf = &model->network.crf;
     *filter = (Filter){.kernels = kernels,
@@ -13,7 +13,7 @@ void filter_init(Filter *filter, const Kernels *kernels, const Model *model, flo
                        .step = lattice_new(arena, 1, 1, crf->tags),
                        .chances = ARENA_ARRAY(arena, float, (size_t)crf->tags),
                        .sharpness = model->sharpness,
-                       .outside_factor = expf(-recall_bias),
+                       .steering = steering,
                        .has_segments = tagset_has_segments(&model->tags, &model->features)};
     if (!arena->failed)
         crf_prepare(kernels, crf, filter->chain);
@@ -30,15 +30,19 @@ static int32_t answer_for(const Filter *filter, int32_t tag) {
     return is_late ? tagset_other_opened(tag) : tag;
 }
 
+static float steered_chance(const Filter *filter, int32_t tag) {
+    return filter->chances[tag] * (filter->steering ? expf(filter->steering[tag]) : 1);
+}
+
 static int32_t choose_answer(const Filter *filter, const float *distribution, int count) {
     memset(filter->chances, 0, (size_t)count * sizeof *filter->chances);
     for (int32_t tag = 0; tag < count; tag++)
         filter->chances[answer_for(filter, tag)] += distribution[tag];
     int32_t best = OUTSIDE_TAG;
-    float most = filter->chances[best] * filter->outside_factor;
+    float most = steered_chance(filter, best);
     for (int32_t tag = 1; tag < count; tag++)
-        if (filter->chances[tag] > most && tagset_allows_opened(filter->tags, filter->previous, tag))
-            most = filter->chances[best = tag];
+        if (steered_chance(filter, tag) > most && tagset_allows_opened(filter->tags, filter->previous, tag))
+            most = steered_chance(filter, best = tag);
     return best;
 }
 

@@ -47,11 +47,11 @@ static void list_tensors(const Model *model, TensorList *list) {
 }
 
 Status model_write(const Model *model, Output *output) {
-    json_t *about =
-        json_pack("{so ss ss? sf so so so}", "settings", settings_to_json(&model->network.settings), "scheme",
-                  SCHEME_NAMES[model->tags.scheme], "label_field", model->label_field, "sharpness",
-                  (double)model->sharpness, "training", size_to_json(model->training), "dev",
-                  size_to_json(model->dev), "epochs", history_to_json(model));
+    json_t *about = json_pack(
+        "{so ss ss? sf sf so so so}", "settings", settings_to_json(&model->network.settings), "scheme",
+        SCHEME_NAMES[model->tags.scheme], "label_field", model->label_field, "sharpness",
+        (double)model->sharpness, "span_bias", (double)model->span_bias, "training",
+        size_to_json(model->training), "dev", size_to_json(model->dev), "epochs", history_to_json(model));
     if (about && !feature_set_is_empty(&model->features) &&
         json_object_set_new(about, "features", features_to_json(&model->features)) != 0) {
         json_decref(about);
@@ -144,6 +144,13 @@ static Status read_network(Model *model) {
     return parameters_are_finite(&model->parameters) ? TAGLINE_OK : fail_damaged(model, "weights are");
 }
 
+bool model_read_span_bias(const json_t *about, Model *model) {
+    double bias = json_number_value(json_object_get(about, "span_bias"));
+    bool is_valid = bias >= 0 && bias <= MOST_SPAN_BIAS;
+    model->span_bias = is_valid ? (float)bias : 0;
+    return is_valid;
+}
+
 static Status read_model(Model *model) {
     const json_t *about = tensor_file_about(model->file);
     TRY(read_tags(model));
@@ -160,6 +167,8 @@ static Status read_model(Model *model) {
     if (!(sharpness > 0 && sharpness <= 1))
         return fail_damaged(model, "sharpness is");
     model->sharpness = (float)sharpness;
+    if (!model_read_span_bias(about, model))
+        return fail_damaged(model, "span bias is");
     const json_t *epochs = json_object_get(about, "epochs");
     if (!(model->epochs = ARENA_ARRAY(&model->arena, tagline_epoch, json_array_size(epochs))))
         return fail_memory();

@@ -6,6 +6,8 @@
 #include "text/features.h"
 #include "text/tokeniser.h"
 
+enum { MOST_SPAN_BIAS = 4 };
+
 typedef struct {
     size_t documents, sentences, tokens;
 } DataSize;
@@ -18,6 +20,7 @@ struct tagline_model {
     Parameters parameters;
     Network network;
     float sharpness;         /* scales the scores for confidences, so that those match the dev data */
+    float span_bias;         /* added to the score of every span when the best path is chosen */
     const char *label_field; /* the CoNLL-U fields that it predicts, or NULL */
 
     DataSize training, dev;
@@ -33,6 +36,9 @@ typedef struct tagline_model Model;
 
 /* The epoch whose weights the model has, or NULL if none was finished. */
 const tagline_epoch *model_best_epoch(const Model *model);
+
+/* From the "about" of a model or a checkpoint. False if it is out of range. */
+bool model_read_span_bias(const json_t *about, Model *model);
 
 /* The same settings and training give the same bytes. */
 Status model_write(const Model *model, Output *output);

@@ -46,7 +46,7 @@ const Field SETTING_FIELDS[] = {
     SETTING(weight_decay, "weight-decay", "X", FIELD_REAL, 0, 10, "decoupled weight decay"),
     SETTING(clip, "clip", "X", FIELD_REAL, 0, 1e9, "largest gradient norm; 0 for no limit"),
     SETTING(average, "average", "X", FIELD_REAL, 0, 1, "span of the weights' moving average, as a share of the run; 0 for none"),
-    SETTING(tune_recall, "tune-recall", "on|off", FIELD_SWITCH, 0, 0, "raise the score of every span as far as that raises dev F1"),
+    SETTING(tune_recall, "tune-recall", "on|off", FIELD_SWITCH, 0, 0, "favour spans of words, if the model finds too few on dev"),
     SETTING(mixed_precision, "mixed-precision", "on|off", FIELD_SWITCH, 0, 0, "train with products in 16 bits, where the processor is faster at them"),
 };
 

@@ -36,6 +36,17 @@ struct Tagger {
     int waiting, waiting_tokens;
 };
 
+/* What the biases add to each tag's score, or NULL for nothing. */
+static const float *list_steering(const Model *model, float recall_bias, Arena *arena) {
+    if (model->tags.scheme == SCHEME_PLAIN || (recall_bias == 0 && model->span_bias == 0))
+        return NULL;
+    int32_t count = tagset_size(&model->tags);
+    float *steering = ARENA_ARRAY(arena, float, (size_t)count);
+    for (int32_t tag = 0; steering && tag < count; tag++)
+        steering[tag] = tag == OUTSIDE_TAG ? -recall_bias : tagset_starts_span(tag) ? model->span_bias : 0;
+    return steering;
+}
+
 static Status prepare(Tagger *tagger, const Model *model, TagOptions options, int peers) {
     Packer packer = {.arena = &tagger->lasting};
     TRY(kernels_choose(&packer.kernels));
@@ -46,12 +57,12 @@ static Status prepare(Tagger *tagger, const Model *model, TagOptions options, in
 
     options.batch = options.batch ? options.batch : INT_MAX;
     options.n_best = MIN(MAX(options.n_best, 1), MOST_PATHS);
-    options.recall_bias = model->tags.scheme == SCHEME_PLAIN ? 0 : options.recall_bias;
     decoder_init(&tagger->decoder, packer.kernels, &model->network.crf, model->sharpness, options,
                  &tagger->lasting);
+    tagger->decoder.steering = list_steering(model, options.recall_bias, &tagger->lasting);
 
     if (model->network.settings.causal) {
-        filter_init(&tagger->filter, packer.kernels, model, options.recall_bias, &tagger->lasting);
+        filter_init(&tagger->filter, packer.kernels, model, tagger->decoder.steering, &tagger->lasting);
         tagger->carried = network_new_carried(&model->network, &tagger->lasting);
     }
 

@@ -30,8 +30,8 @@ bool tagset_allows(const TagSet *tags, int32_t from, int32_t to) {
     return !goes_on && !would_merge;
 }
 
-bool tagset_starts_span(const TagSet *tags, int32_t id) {
-    return tags->scheme != SCHEME_PLAIN && (role_of(id) == ROLE_BEGIN || role_of(id) == ROLE_SINGLE);
+bool tagset_starts_span(int32_t id) {
+    return role_of(id) == ROLE_BEGIN || role_of(id) == ROLE_SINGLE;
 }
 
 static int32_t with_role(int32_t id, Role role) {

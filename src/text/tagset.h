@@ -23,8 +23,8 @@ static inline bool tagset_has_segments(const TagSet *tags, const FeatureSet *fea
 /* Whether `to` may follow `from`. EDGE_TAG stands for the start or the end of the sentence. */
 bool tagset_allows(const TagSet *tags, int32_t from, int32_t to);
 
-/* Whether it is a B or an S. */
-bool tagset_starts_span(const TagSet *tags, int32_t id);
+/* Whether a tag of spans is a B or an S. */
+bool tagset_starts_span(int32_t id);
 
 /* The tag as far as it is known before the next token: S as B, and E as I. */
 int32_t tagset_opened(const TagSet *tags, int32_t id);

@@ -7,16 +7,18 @@
 enum { MOST_TOKENS = 60000, FEWEST_PREDICTIONS = 100, HALVINGS = 6 };
 static const float LEAST_SHARPNESS = 0.3f;
 
-/* By how much the predictions are too sure. The confident ones, which users rely on, weigh the most. No
- * weight is negative, since a lower sharpness makes even a doubtful span less likely, and not more. */
+/* By how much the predictions are too sure. The confident ones, which users rely on, weigh the most. Those
+ * below a half have no say: a lower sharpness raises them if they have one rival, and lowers them if many. */
 typedef struct {
     double excess;
     size_t predictions;
 } Evidence;
 
 static void add_prediction(Evidence *evidence, double confidence, bool is_right) {
+    if (confidence <= 0.5)
+        return;
     confidence = fmin(confidence, 1 - 1e-6);
-    evidence->excess += (confidence - is_right) * -log1p(-confidence);
+    evidence->excess += (confidence - is_right) * log(confidence / (1 - confidence));
     evidence->predictions++;
 }
 
@@ -61,9 +63,8 @@ Status run_calibrate(Run *run) {
         for (const Document *document = dev->documents; document < dev->documents + documents; document++)
             for (size_t s = 0; s < document->sentence_count; s++)
                 add_sentence(&evidence, run->model, &document->sentences[s]);
-        if (evidence.predictions < FEWEST_PREDICTIONS)
-            break;
-        *(evidence.excess > 0 ? &high : &low) = run->model->sharpness;
+        bool is_too_sure = evidence.predictions >= FEWEST_PREDICTIONS && evidence.excess > 0;
+        *(is_too_sure ? &high : &low) = run->model->sharpness;
     }
     run->model->sharpness = high;
     return TAGLINE_OK;

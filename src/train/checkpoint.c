@@ -20,9 +20,9 @@ static json_t *inputs_to_json(const Run *run) {
 }
 
 static json_t *describe(const Run *run) {
-    return json_pack("{so so so sI}", "inputs", inputs_to_json(run), "settings",
+    return json_pack("{so so so sI sf}", "inputs", inputs_to_json(run), "settings",
                      settings_to_json(&run->model->network.settings), "epochs", history_to_json(run->model),
-                     "steps", (json_int_t)run->optimiser.steps);
+                     "steps", (json_int_t)run->optimiser.steps, "span_bias", (double)run->model->span_bias);
 }
 
 Status checkpoint_save(const Run *run) {
@@ -71,6 +71,7 @@ static Status restore(Run *run, const TensorFile *file) {
     Optimiser *optimiser = &run->optimiser;
     optimiser->steps = json_integer_value(json_object_get(about, "steps"));
     if (optimiser->steps < 0 || optimiser->steps > INT64_MAX / 2 ||
+        !model_read_span_bias(about, run->model) ||
         !history_from_json(json_object_get(about, "epochs"), run->model))
         return fail_model(run->checkpoint, "the checkpoint is damaged; delete it to start again");
     for (State state = 0; state < STATE_COUNT; state++) {

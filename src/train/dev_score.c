@@ -5,11 +5,10 @@
  * bias on the tags that start a span mends that, and favours no length. */
 #include <math.h>
 
-#include "text/corpus.h"
 #include "text/score.h"
 #include "train/run.h"
 
-enum { MOST_SPAN_BIAS = 4, FEWEST_SPANS = 100 };
+enum { FEWEST_SPANS = 100 };
 static const double FOUND_ENOUGH = 0.95; /* of the spans that there are */
 
 Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *stage) {
@@ -17,23 +16,13 @@ Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *sta
     return tag_all(&run->dev_tagger, run->model, &job, run->data.dev.documents, documents);
 }
 
-void run_bias_spans(const Run *run, int bias, float *weights) {
-    const Model *model = run->model;
-    float *biases = weights + model->network.emissions.bias->offset;
-    for (int32_t tag = 0; bias && tag < tagset_size(&model->tags); tag++)
-        biases[tag] += (float)(tagset_starts_span(&model->tags, tag) ? bias : 0);
-}
-
-/* It leaves the weights as they were, to the last bit. */
-static Status tally_dev(Run *run, float *weights, int bias, Tally *tally) {
-    const Model *model = run->model;
+static Status tally_dev(Run *run, int bias, Tally *tally) {
+    Model *model = run->model;
     const Split *dev = &run->data.dev;
-    const Parameter *biases = model->network.emissions.bias;
-    float own[MOST_TAGS];
-    memcpy(own, biases->value.data, parameter_size(biases) * sizeof *own);
-    run_bias_spans(run, bias, weights);
+    float of_best_epoch = model->span_bias;
+    model->span_bias = (float)bias;
     Status status = run_tag_dev(run, dev->size.documents, false, "scoring dev");
-    memcpy(biases->value.data, own, parameter_size(biases) * sizeof *own);
+    model->span_bias = of_best_epoch;
     TRY(status);
     *tally = tally_headline(dev->documents, dev->size.documents, &model->tags, &model->features);
     return TAGLINE_OK;
@@ -43,13 +32,13 @@ static bool finds_too_few(Tally tally) {
     return tally.gold >= FEWEST_SPANS && (double)tally.found < FOUND_ENOUGH * (double)tally.gold;
 }
 
-static Status climb(Run *run, float *weights, DevScore *result) {
+static Status climb(Run *run, DevScore *result) {
     int most = run->model->network.settings.tune_recall ? MOST_SPAN_BIAS : 0;
     Tally tally;
-    TRY(tally_dev(run, weights, 0, &tally));
+    TRY(tally_dev(run, 0, &tally));
     *result = (DevScore){tally_f1(tally), 0};
     for (int bias = 1; bias <= most && finds_too_few(tally); bias++) {
-        TRY(tally_dev(run, weights, bias, &tally));
+        TRY(tally_dev(run, bias, &tally));
         if (tally_f1(tally) <= result->score)
             break;
         *result = (DevScore){tally_f1(tally), bias};
@@ -62,9 +51,8 @@ Status run_score_dev(Run *run, DevScore *result) {
     if (run->data.dev.size.documents == 0)
         return TAGLINE_OK;
     const Optimiser *optimiser = &run->optimiser;
-    float *weights = optimiser_result(optimiser);
-    parameters_bind(&run->model->parameters, weights, optimiser->gradients);
-    Status status = climb(run, weights, result);
+    parameters_bind(&run->model->parameters, optimiser_result(optimiser), optimiser->gradients);
+    Status status = climb(run, result);
     parameters_bind(&run->model->parameters, optimiser->states[STATE_WEIGHTS], optimiser->gradients);
     return status;
 }

@@ -17,9 +17,9 @@ static Status next_epoch(Run *run) {
     const tagline_epoch *best = model_best_epoch(model);
     epoch.is_best = !best || !(epoch.dev_score < best->dev_score);
     if (epoch.is_best) {
-        float *kept = run->optimiser.states[STATE_BEST];
-        memcpy(kept, optimiser_result(&run->optimiser), run->optimiser.size * sizeof *kept);
-        run_bias_spans(run, dev.span_bias, kept);
+        memcpy(run->optimiser.states[STATE_BEST], optimiser_result(&run->optimiser),
+               run->optimiser.size * sizeof(float));
+        model->span_bias = (float)dev.span_bias;
     }
     epoch.seconds = clock_seconds() - started;
     model->epochs[model->epoch_count++] = epoch;

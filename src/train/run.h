@@ -67,8 +67,5 @@ typedef struct {
 /* Scores the weights that would be kept now, with the span bias that serves them best. */
 Status run_score_dev(Run *run, DevScore *result);
 
-/* Adds `bias` to the score of every span.  weights: [optimiser.size] */
-void run_bias_spans(const Run *run, int bias, float *weights);
-
 /* Sets model->sharpness so that on the dev split, predictions are right as often as their confidence says. */
 Status run_calibrate(Run *run);

@@ -31,6 +31,24 @@ def test_a_span_that_is_worth_the_risk_is_found(tagline, options):
     assert [epoch["loss"] for epoch in tuned] == [epoch["loss"] for epoch in without]
 
 
+def test_the_bias_changes_no_confidence_and_orders_the_best_paths(tagline):
+    train(tagline, doubtful(250))
+    record = json.loads(tagline("tag", "m", "--to", "jsonl", "--n-best=2", stdin="Sam left").stdout)
+    assert record["spans"][0]["confidence"] == pytest.approx(0.4, abs=0.05)
+    first, second = record["n_best"]
+    assert (first["tags"], second["tags"]) == (["B-PER", "O"], ["O", "O"])
+    assert 1 - first["probability"] >= second["probability"] - 1e-3 > 0.2
+    assert first["probability"] > 0.5
+
+
+def test_init_does_not_inherit_the_bias(tagline):
+    train(tagline, doubtful(250))
+    (tagline.folder / "m").rename(tagline.folder / "old")
+    assert (
+        train(tagline, doubtful(250), "--init=old", "--rate=1e-9", "--tune-recall=off")[0]["dev_score"] == 0
+    )
+
+
 def test_too_few_spans_on_dev_decide_nothing(tagline):
     assert train(tagline, doubtful(245))[-1]["dev_score"] == 0
 
