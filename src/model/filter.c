@@ -12,11 +12,14 @@ void filter_init(Filter *filter, const Kernels *kernels, const Model *model, con
                        .chain = chain_new(arena, crf->tags, 1),
                        .step = lattice_new(arena, 1, 1, crf->tags),
                        .chances = ARENA_ARRAY(arena, float, (size_t)crf->tags),
+                       .favours = ARENA_ARRAY(arena, float, (size_t)crf->tags),
                        .sharpness = model->sharpness,
-                       .steering = steering,
                        .has_segments = tagset_has_segments(&model->tags, &model->features)};
-    if (!arena->failed)
-        crf_prepare(kernels, crf, filter->chain);
+    if (arena->failed)
+        return;
+    crf_prepare(kernels, crf, filter->chain);
+    for (int tag = 0; tag < crf->tags; tag++)
+        filter->favours[tag] = steering ? expf(steering[tag]) : 1;
 }
 
 void filter_restart(Filter *filter) {
@@ -30,19 +33,16 @@ static int32_t answer_for(const Filter *filter, int32_t tag) {
     return is_late ? tagset_other_opened(tag) : tag;
 }
 
-static float steered_chance(const Filter *filter, int32_t tag) {
-    return filter->chances[tag] * (filter->steering ? expf(filter->steering[tag]) : 1);
-}
-
 static int32_t choose_answer(const Filter *filter, const float *distribution, int count) {
     memset(filter->chances, 0, (size_t)count * sizeof *filter->chances);
     for (int32_t tag = 0; tag < count; tag++)
         filter->chances[answer_for(filter, tag)] += distribution[tag];
+    const float *chances = filter->chances, *favours = filter->favours;
     int32_t best = OUTSIDE_TAG;
-    float most = steered_chance(filter, best);
     for (int32_t tag = 1; tag < count; tag++)
-        if (steered_chance(filter, tag) > most && tagset_allows_opened(filter->tags, filter->previous, tag))
-            most = steered_chance(filter, best = tag);
+        if (chances[tag] * favours[tag] > chances[best] * favours[best] &&
+            tagset_allows_opened(filter->tags, filter->previous, tag))
+            best = tag;
     return best;
 }
 

@@ -10,15 +10,15 @@ typedef struct {
     const Kernels *kernels;
     const TagSet *tags;
     Chain chain;
-    Lattice step;          /* of one step; the first row of `before` is the distribution so far */
-    float *chances;        /* [tags] of the answers */
-    const float *steering; /* as in Decoder */
+    Lattice step;   /* of one step; the first row of `before` is the distribution so far */
+    float *chances; /* [tags] of the answers */
+    float *favours; /* [tags] exp(steering), by which the chances are weighed */
     float sharpness;
     bool has_segments;
     int32_t previous; /* the latest answer */
 } Filter;
 
-/* Without memory, the arena is marked as failed. */
+/* `steering` is as in Decoder. Without memory, the arena is marked as failed. */
 void filter_init(Filter *filter, const Kernels *kernels, const tagline_model *model, const float *steering,
                  Arena *arena);
 

@@ -3,12 +3,7 @@
 import json
 
 import pytest
-from training import TINY
-
-
-def doubtful(count):
-    """Nothing tells when Sam is a name, as he is two times in five. To find him always is an F1 of 4/7."""
-    return "".join(f"Sam {'B-PER' if n % 5 < 2 else 'O'}\nleft O\n\n" for n in range(count))
+from training import TINY, doubtful
 
 
 def train(tagline, dev, *options):

@@ -10,7 +10,7 @@ import subprocess
 import time
 
 import pytest
-from training import TINY, corpus, names_in
+from training import TINY, corpus, doubtful, names_in
 
 EPOCHS = 20
 TRAIN = ["train", "a.txt", "-o", "m", f"--epochs={EPOCHS}", "--batch=8", *TINY]
@@ -70,6 +70,17 @@ def test_resume_ends_with_the_bytes_of_an_undisturbed_run(tagline, start, tmp_pa
     assert (tmp_path / "m").read_bytes() == undisturbed(tagline, *settings)
     logged = [json.loads(line)["epoch"] for line in (tmp_path / "log").read_text().splitlines()]
     assert logged == list(range(1, EPOCHS + 1))
+
+
+def test_resume_keeps_the_span_bias_of_an_earlier_best_epoch(tagline, start, tmp_path):
+    (tmp_path / "a.txt").write_text(doubtful(1000))
+    settings = ["--dev=a.txt", "--rate=0.02", "--join=0"]
+    with start(*settings, until=" 5/") as process:
+        interrupt(process)
+    assert "going on after" in tagline(*TRAIN, *settings, "--resume").stderr
+    assert json.loads(tagline("eval", "m", "a.txt", "--json").stdout)["f1"] == pytest.approx(
+        400 / 7, abs=0.01
+    )
 
 
 def test_kills_at_random_moments_cost_nothing(tagline, start, tmp_path):

@@ -17,3 +17,8 @@ def corpus(count, names=PEOPLE, prefix="B-"):
 
 def names_in(folder):
     return {path.name for path in folder.iterdir()}
+
+
+def doubtful(count):
+    """Nothing tells when Sam is a name, as he is two times in five. To find him always is an F1 of 4/7."""
+    return "".join(f"Sam {'B-PER' if n % 5 < 2 else 'O'}\nleft O\n\n" for n in range(count))
