@@ -67,6 +67,8 @@ void info_add_text(Buffer *out, const Model *model) {
                       is_plain || model->features.lacks_words ? "accuracy" : "F1", best->number,
                       model->epoch_count);
     }
+    if (model->span_bias > 0)
+        buffer_printf(out, "span bias   %d\n", (int)model->span_bias);
     buffer_printf(out, "size        %zu bytes, %zu trained weights\n", file_size(model),
                   count_weights(model));
     buffer_printf(out,
@@ -75,7 +77,7 @@ void info_add_text(Buffer *out, const Model *model) {
                   entries(model, TABLE_WORDS), entries(model, TABLE_AFFIXES), entries(model, TABLE_CHARS),
                   string_table_count(&model->tokeniser.rules), string_table_count(&vectors->words));
     for (const Field *field = SETTING_FIELDS; field < SETTING_FIELDS + SETTING_COUNT; field++) {
-        buffer_printf(out, "  --%-17s", field->about.name);
+        buffer_printf(out, "  --%-17s ", field->about.name);
         field_format(field, &model->network.settings, out);
         buffer_add_char(out, '\n');
     }
@@ -136,6 +138,7 @@ void info_add_json(Buffer *out, const Model *model) {
     print_fixed(out, best ? best->dev_score : NAN, 4);
     add_count(out, "best_epoch", best ? (size_t)best->number : 0);
     add_count(out, "epochs", model->epoch_count);
+    add_count(out, "span_bias", (size_t)model->span_bias);
     add_count(out, "bytes", file_size(model));
     add_count(out, "weights", count_weights(model));
     for (Table table = 0; table < TABLE_COUNT; table++)

@@ -36,6 +36,15 @@ def test_the_bias_changes_no_confidence_and_orders_the_best_paths(tagline):
     assert first["probability"] > 0.5
 
 
+def test_info_shows_the_bias_and_every_setting(tagline):
+    train(tagline, doubtful(250))
+    info = json.loads(tagline("info", "m", "--json").stdout)
+    rows = [line.split() for line in tagline("info", "m").stdout.splitlines()]
+    assert info["span_bias"] == 1
+    assert ["span", "bias", "1"] in rows
+    assert all([f"--{name}", str(value)] in rows for name, value in info["settings"].items())
+
+
 def test_init_does_not_inherit_the_bias(tagline):
     train(tagline, doubtful(250))
     (tagline.folder / "m").rename(tagline.folder / "old")

@@ -73,14 +73,17 @@ def test_resume_ends_with_the_bytes_of_an_undisturbed_run(tagline, start, tmp_pa
 
 
 def test_resume_keeps_the_span_bias_of_an_earlier_best_epoch(tagline, start, tmp_path):
-    (tmp_path / "a.txt").write_text(doubtful(1000))
-    settings = ["--dev=a.txt", "--rate=0.02", "--join=0"]
-    with start(*settings, until=" 5/") as process:
+    """Training soon makes sure that Sam is no name. Only the first epochs find him on dev, with a bias."""
+    (tmp_path / "a.txt").write_text("Sam B-PER\nleft O\n\n" * 5 + "Sam O\nleft O\n\n" * 995)
+    (tmp_path / "dev.txt").write_text(doubtful(250))
+    settings = ["--dev=dev.txt", "--rate=0.0005", "--join=0", "--epochs=100", "--warmup=0", "--average=0"]
+    with start(*settings, until=" 10/") as process:
         interrupt(process)
-    assert "going on after" in tagline(*TRAIN, *settings, "--resume").stderr
-    assert json.loads(tagline("eval", "m", "a.txt", "--json").stdout)["f1"] == pytest.approx(
-        400 / 7, abs=0.01
-    )
+    resumed = tagline(*TRAIN, *settings, "--resume").stderr
+    assert "going on after" in resumed
+    assert "best\n" not in resumed
+    assert json.loads(tagline("eval", "m", "dev.txt", "--json").stdout)["f1"] > 0
+    assert (tmp_path / "m").read_bytes() == undisturbed(tagline, *settings)
 
 
 def test_kills_at_random_moments_cost_nothing(tagline, start, tmp_path):
