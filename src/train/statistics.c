@@ -7,6 +7,7 @@
 typedef struct {
     double mean, deviation;
     float least, most;
+    bool has_fractions;
 } Scale;
 
 /* Sums are of differences from the first step, so that a large mean does not swallow a small spread. */
@@ -16,6 +17,7 @@ static void add_number(Scale *sums, float number, float first) {
     sums->deviation += difference * difference;
     sums->least = MIN(sums->least, number);
     sums->most = MAX(sums->most, number);
+    sums->has_fractions |= number != truncf(number);
 }
 
 static void measure(Documents all, size_t count, Scale *scales) {
@@ -39,8 +41,7 @@ static void measure(Documents all, size_t count, Scale *scales) {
  * is rounding noise around a constant. From 2^24 on, even different whole numbers look like a constant. */
 static bool is_drowned(Scale scale) {
     double size = fabs(scale.mean), range = (double)scale.most - scale.least;
-    bool is_whole = scale.least == truncf(scale.least) && scale.most == truncf(scale.most);
-    return size >= (range == 0 || is_whole ? 0x1p24 : 0x1p16) && range < 8 * FLT_EPSILON * size;
+    return size >= (range > 0 && scale.has_fractions ? 0x1p16 : 0x1p24) && range < 8 * FLT_EPSILON * size;
 }
 
 static Status fail_drowned(const FeatureSet *features, int slot, Scale scale, const char *path) {

@@ -126,6 +126,7 @@ def test_init_learns_from_a_number_that_was_constant_before(tagline):
         ([1700000000, 1700000600], True),
         ([1700000000, 1700086400], False),
         ([5000000.4, 5000001.6], True),
+        ([5000000, 5000000.4, 5000001], True),
         ([8000000, 8000001], False),
         ([100000.5] * 300 + [100001.5], False),
         ([1000000.5], False),
