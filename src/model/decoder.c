@@ -92,8 +92,8 @@ size_t decoder_run(const Decoder *decoder, Matrix emissions, Pin pin, int wanted
     for (Path *path = paths; path < paths + count; path++)
         kernels->path_confidence(&decoder->chain, lattice, path->tags, path->confidence, path->link);
 
-    /* Paths that are listed together get the probabilities by which they were ranked. */
-    bool is_ranked_otherwise = decoder->steering && wanted > 1;
+    /* Paths that are listed get the probabilities by which they were ranked. */
+    bool is_ranked_otherwise = decoder->steering && decoder->options.n_best > 0;
     paths->probability =
         is_ranked_otherwise
             ? fmin(exp(-(double)kernels->path_loss(&decoder->chain, emissions, paths->tags, 1, lattice)), 1)

@@ -56,7 +56,7 @@ static Status prepare(Tagger *tagger, const Model *model, TagOptions options, in
     network_pack(&tagger->network, &packer);
 
     options.batch = options.batch ? options.batch : INT_MAX;
-    options.n_best = MIN(MAX(options.n_best, 1), MOST_PATHS);
+    options.n_best = MIN(options.n_best, MOST_PATHS);
     decoder_init(&tagger->decoder, packer.kernels, &model->network.crf, model->sharpness, options,
                  &tagger->lasting);
     tagger->decoder.steering = list_steering(model, options.recall_bias, &tagger->lasting);
@@ -123,6 +123,10 @@ static void close_causal_path(const Tagger *tagger, Sentence *sentence) {
     sentence->path_count = 1;
 }
 
+static int wanted_paths(const Tagger *tagger) {
+    return MAX(tagger->decoder.options.n_best, 1);
+}
+
 static void decode(Tagger *tagger, Matrix emissions, Sentence *sentence) {
     if (tagger->network.settings.causal) {
         filter_restart(&tagger->filter);
@@ -130,12 +134,12 @@ static void decode(Tagger *tagger, Matrix emissions, Sentence *sentence) {
         close_causal_path(tagger, sentence);
     } else {
         sentence->path_count = decoder_run(&tagger->decoder, emissions, (Pin){.token = NO_ROW},
-                                           tagger->decoder.options.n_best, sentence->paths);
+                                           wanted_paths(tagger), sentence->paths);
     }
 }
 
 static Status tag_waiting(Tagger *tagger, Arena *arena) {
-    int count = tagger->waiting, wanted = tagger->decoder.options.n_best;
+    int count = tagger->waiting, wanted = wanted_paths(tagger);
     tagger->waiting = tagger->waiting_tokens = 0;
     if (count == 0)
         return TAGLINE_OK;

@@ -10,7 +10,7 @@ typedef enum { PRECISION_FASTEST, PRECISION_INT8, PRECISION_FLOAT } Precision;
 typedef struct {
     Precision precision;
     int batch;         /* the most sentences in a pass through the network; 0 for as many as fit */
-    int n_best;        /* the most paths for a sentence; 0 is 1 */
+    int n_best;        /* the most paths to list for a sentence; 0 gives the best, in no list */
     float recall_bias; /* taken off the score of O at every token */
     bool confidences;
 } TagOptions;

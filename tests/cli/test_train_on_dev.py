@@ -26,14 +26,18 @@ def test_a_span_that_is_worth_the_risk_is_found(tagline, options):
     assert [epoch["loss"] for epoch in tuned] == [epoch["loss"] for epoch in without]
 
 
-def test_the_bias_changes_no_confidence_and_orders_the_best_paths(tagline):
+def test_the_bias_is_in_the_best_paths_probabilities_and_not_in_confidences(tagline):
+    def tag(n_best):
+        return json.loads(tagline("tag", "m", "--to=jsonl", f"--n-best={n_best}", stdin="Sam left").stdout)
+
     train(tagline, doubtful(250))
-    record = json.loads(tagline("tag", "m", "--to", "jsonl", "--n-best=2", stdin="Sam left").stdout)
+    record = tag(100)
     assert record["spans"][0]["confidence"] == pytest.approx(0.4, abs=0.05)
-    first, second = record["n_best"]
+    first, second, *_ = paths = record["n_best"]
     assert (first["tags"], second["tags"]) == (["B-PER", "O"], ["O", "O"])
-    assert 1 - first["probability"] >= second["probability"] - 1e-3 > 0.2
-    assert first["probability"] > 0.5
+    assert first["probability"] > 0.5 > second["probability"] > 0.2
+    assert sum(path["probability"] for path in paths) == pytest.approx(1, abs=1e-4)
+    assert tag(1)["n_best"] == [first]
 
 
 def test_info_shows_the_bias_and_every_setting(tagline):
