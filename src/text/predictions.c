@@ -20,6 +20,9 @@ typedef struct {
     int sequence_column;  /* counted from 1; 0 for none */
     Buffer cells, name;   /* Slice[] of the row, and the open sentence's value in that column */
     bool keeps_words, has_header;
+    bool has_csv_name;
+    char csv_separator; /* 0 unless the rows are CSV */
+    Cells csv;
     size_t line;
     size_t width, width_line;    /* of the first token's row */
     Buffer tokens[COLUMN_COUNT]; /* Token[] of the open sentence, whose tags are filled in at its end */
@@ -64,14 +67,29 @@ static Fields split_at(Slice line, Slice delimiter, Buffer *all) {
     return filled;
 }
 
+static Buffer *wanted_cells(Parser *parser) {
+    return !parser->width || parser->sequence_column ? &parser->cells : NULL;
+}
+
 /* In a row with a tab between each two columns, words and types may hold spaces. */
 static Fields split(Parser *parser, Slice line) {
-    Buffer *all = !parser->width || parser->sequence_column ? &parser->cells : NULL;
+    Buffer *all = wanted_cells(parser);
     if (parser->delimiter.size)
         return split_at(line, parser->delimiter, all);
     Fields fields = slice_has(line, '\t') ? split_at(line, slice_of("\t"), all) : (Fields){0};
     bool is_tabbed = fields.count > 2 && fields.tags[COLUMN_GOLD].size;
     return is_tabbed ? fields : split_at_blanks(line, all);
+}
+
+static Status split_csv(Parser *parser, Slice line, Fields *fields) {
+    TRY(cells_split(&parser->csv, (Dialect){parser->csv_separator, true}, line));
+    if (parser->csv.is_open)
+        return fail_at(parser->predictions->path, parser->line,
+                       "a quote is not closed on its line; write the token \" as \"\"\"\", or give -d");
+    *fields = (Fields){.all = wanted_cells(parser)};
+    for (int i = 0; i < cells_count(&parser->csv); i++)
+        add_field(fields, cells_at(&parser->csv, i));
+    return TAGLINE_OK;
 }
 
 /* conlleval takes a Perl pattern. These are the ones that people give it; empty stands for blanks. */
@@ -117,6 +135,21 @@ static bool is_header(const Fields *fields) {
     return !slice_equal(gold, found) && mentions(found, "pred guess system output tag label") &&
            (slice_is_caseless(found, "predicted") || mentions(gold, "gold true correct actual tag label") ||
             mentions(fields->first, "word token form"));
+}
+
+/* Words and tags may hold commas too, so it takes the file's name or a header to show that this is CSV. */
+static char csv_separator_of(const Parser *parser, Slice first_row) {
+    char best = 0;
+    size_t most = 1;
+    for (const char *separator = ",;|"; *separator && !slice_has(first_row, '\t'); separator++) {
+        Fields fields = split_at(first_row, (Slice){separator, 1}, NULL);
+        bool fits = parser->has_csv_name && !slice_has(fields.tags[COLUMN_FOUND], ' ');
+        if (fields.count > most && (fits || is_header(&fields))) {
+            best = *separator;
+            most = fields.count;
+        }
+    }
+    return best;
 }
 
 /* Whether the row is a header, from which it then learns the column of the sequences. */
@@ -238,7 +271,13 @@ static Status add_token(Parser *parser, const Fields *fields) {
 
 /* As in conlleval, a -X- line only ends a sentence, but a -DOCSTART- line counts as a token too. */
 static Status add_line(Parser *parser, Slice line) {
-    Fields fields = split(parser, line);
+    if (!parser->delimiter.size && !parser->width && !parser->has_header)
+        parser->csv_separator = csv_separator_of(parser, line);
+    Fields fields;
+    if (parser->csv_separator)
+        TRY(split_csv(parser, line, &fields));
+    else
+        fields = split(parser, line);
     TRY(buffer_status(&parser->cells));
     if (!fields.count && parser->has_header && parser->sequence_column)
         return TAGLINE_OK; /* a spreadsheet's empty row */
@@ -283,12 +322,14 @@ Status predictions_read(const char *path, const char *encoding, const ScoreOptio
                      .delimiter = delimiter_of(options->delimiter),
                      .outside = slice_of(options->outside ? options->outside : ""),
                      .sequence = options->sequence,
-                     .keeps_words = keeps_words};
+                     .keeps_words = keeps_words,
+                     .has_csv_name = format_by_name(input_name(input)) == FORMAT_CSV};
     if (options->sequence)
         number_parse_whole(slice_of(options->sequence), &parser.sequence_column);
     Status status = read_lines(&parser, input);
     for (int column = 0; column < COLUMN_COUNT; column++)
         buffer_free(&parser.tokens[column]);
+    cells_free(&parser.csv);
     buffer_free(&parser.cells);
     buffer_free(&parser.name);
     input_close(input);

@@ -271,7 +271,7 @@ def test_tags_saved_as_floats_score_the_same(tagline, model):
     floats = table([row | {"phase": float(row["phase"])} for row in ROWS])
     assert json.loads(run(tagline, "eval", model, "a.csv", floats, "--json").stdout)["accuracy"] == 100
     tagline("tag", model, "a.csv", "-o", "tagged.csv")
-    assert json.loads(tagline("score", "tagged.csv", "-d", ",", "--json").stdout)["accuracy"] == 100
+    assert json.loads(tagline("score", "tagged.csv", "--json").stdout)["accuracy"] == 100
 
 
 def test_the_columns_of_n_best_have_distinct_names(tagline, model):

@@ -82,6 +82,31 @@ def test_other_ways_to_save_the_file_give_the_same_report(tagline, text, options
     assert tagline("score", *options, stdin=text).stdout == REPORT
 
 
+@pytest.mark.parametrize("separator", ",;|")
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [("a.csv", ""), ("a.csv", "the word,gold tag,predicted tag\n"), ("a.txt", "word,tag,predicted\n")],
+)
+def test_a_name_or_a_header_shows_csv(tagline, score, tmp_path, separator, name, header):
+    text = header + 'New York,NNP,NNP\n",",",",","\n,,\n"""","""",SYM\n"a, b",X,X\n'
+    (tmp_path / name).write_text(text.replace(",", separator))
+    expected = score('a NNP NNP\nb , ,\n\nc " SYM\nd X X\n'.replace(",", separator))
+    assert json.loads(tagline("score", name, "--json").stdout) == expected
+
+
+def test_commas_alone_do_not_show_csv(tagline, score, tmp_path):
+    assert list(score("die Case=Acc,Nom Case=Acc,Nom\n")["tags"]) == ["Case=Acc,Nom"]
+    (tmp_path / "a.csv").write_text(SAMPLE.replace("Ada", "1,000"))
+    assert tagline("score", "a.csv").stdout == REPORT
+
+
+def test_a_bare_quote_in_csv_swallows_no_rows(tagline, score):
+    text = 'word,tag,predicted\n",O,O\nAda,B-PER,O\n",O,O\n'
+    done = tagline("score", stdin=text, check=False)
+    assert (done.returncode, ":2: a quote is not closed" in done.stderr) == (1, True)
+    assert score(text, "-d", ",")["tokens"] == 3
+
+
 def test_a_document_start_is_a_token_but_a_boundary_line_is_not(score):
     scores = score("-DOCSTART- -X- O O\n\na N I-X I-X\n-X- -X- O O\nb N I-X O\n-DOCSTART-\n")
     assert (scores["tokens"], scores["accuracy"], counts(scores)) == (4, 75, (2, 1, 1))

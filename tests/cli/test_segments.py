@@ -222,7 +222,7 @@ def test_eval_and_score_measure_what_tag_gives(tagline, arm, tmp_path):
     assert re.findall("<figcaption><b><bdi>(.*?)</bdi>", page) == ["&#60;é&#62;", "long"]
 
     written = tagline("tag", model, path, "--to", "csv").stdout
-    options = ["-d", ",", "--sequence", "take", "--segments", "--json"]
+    options = ["--sequence", "take", "--segments", "--json"]
     kind = ["--tags", "spans" if background else "plain"]
     assert json.loads(tagline("score", *options, *kind, stdin=written).stdout) == scores
 
