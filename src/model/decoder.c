@@ -62,8 +62,7 @@ static void steer(const Decoder *decoder, Matrix emissions, Pin pin) {
 static size_t decode_freely(const Decoder *decoder, Matrix emissions, int wanted, Path *paths) {
     const Kernels *kernels = decoder->kernels;
     Matrix logits = matrix_rows(decoder->best, 0, emissions.rows);
-    float gaps[MOST_PATHS];
-    int count = crf_best_paths(kernels, &decoder->chain, emissions, wanted, paths->tags, gaps);
+    int count = crf_best_paths(kernels, &decoder->chain, emissions, wanted, paths->tags);
     for (Path *path = paths; decoder->options.confidences && path < paths + count; path++) {
         kernels->fill(logits, 0);
         kernels->add(emissions, decoder->chain.sharpness, logits);
@@ -85,8 +84,7 @@ size_t decoder_run(const Decoder *decoder, Matrix emissions, Pin pin, int wanted
         kernels->forward_backward(&decoder->chain, emissions, lattice);
     steer(decoder, emissions, pin);
     kernels->viterbi(&decoder->chain, emissions, best);
-    float gaps[MOST_PATHS];
-    int count = crf_best_paths(kernels, &decoder->chain, best, wanted, paths->tags, gaps);
+    int count = crf_best_paths(kernels, &decoder->chain, best, wanted, paths->tags);
     if (!decoder->options.confidences)
         return (size_t)count;
     for (Path *path = paths; path < paths + count; path++)
@@ -94,11 +92,11 @@ size_t decoder_run(const Decoder *decoder, Matrix emissions, Pin pin, int wanted
 
     /* Paths that are listed get the probabilities by which they were ranked. */
     bool is_ranked_otherwise = decoder->steering && decoder->options.n_best > 0;
-    paths->probability =
-        is_ranked_otherwise
-            ? fmin(exp(-(double)kernels->path_loss(&decoder->chain, emissions, paths->tags, 1, lattice)), 1)
-            : path_probability(paths, (size_t)emissions.rows);
-    for (int i = 1; i < count; i++)
-        paths[i].probability = paths->probability * exp(-(double)decoder->chain.sharpness * gaps[i]);
+    for (Path *path = paths; path < paths + count; path++)
+        path->probability =
+            is_ranked_otherwise
+                ? fmin(exp(-(double)kernels->path_loss(&decoder->chain, emissions, path->tags, 1, lattice)),
+                       1)
+                : path_probability(path, (size_t)emissions.rows);
     return (size_t)count;
 }

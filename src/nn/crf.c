@@ -153,8 +153,7 @@ static void offer_detours(Ranking *ranking, const Chain *chain, Matrix best, int
     }
 }
 
-int crf_best_paths(const Kernels *kernels, const Chain *chain, Matrix best, int wanted, int32_t *paths,
-                   float *gaps) {
+int crf_best_paths(const Kernels *kernels, const Chain *chain, Matrix best, int wanted, int32_t *paths) {
     ptrdiff_t tokens = best.rows;
     Ranking ranking;
     ranking.detours[0] = (Detour){.token = best.rows, .tag = best.columns};
@@ -163,7 +162,6 @@ int crf_best_paths(const Kernels *kernels, const Chain *chain, Matrix best, int 
     for (int i = 0; i < ranking.count; i++) {
         Detour detour = ranking.detours[i];
         int32_t *path = paths + i * tokens;
-        gaps[i] = detour.loss;
         if (i > 0) {
             memcpy(path, paths + detour.parent * tokens, (size_t)tokens * sizeof *path);
             path[detour.token] = detour.tag;

@@ -50,7 +50,5 @@ Matrix crf_loss(const Compute *on, const Crf *crf, const CrfTape *tape, Matrix e
 enum { MOST_PATHS = 100 };
 
 /* Writes up to `wanted` best paths, best first, and returns how many there are.
- * best: what the viterbi kernel left, [tokens, tags];  paths: [wanted, tokens];
- * gaps: [wanted], how far each path's score is below the first's */
-int crf_best_paths(const Kernels *kernels, const Chain *chain, Matrix best, int wanted, int32_t *paths,
-                   float *gaps);
+ * best: what the viterbi kernel left, [tokens, tags];  paths: [wanted, tokens] */
+int crf_best_paths(const Kernels *kernels, const Chain *chain, Matrix best, int wanted, int32_t *paths);
