@@ -11,6 +11,7 @@ from long_runs import conll_with_glove, trained
 from measure import Argument, Bench, bench_from_arguments, row, run
 
 ACCURATE = ("--preset", "accurate")
+SHORTER = (*ACCURATE, "--epochs", 48)  # so that a run with unlabelled text costs little more than the preset
 OTHER_CORPORA = {"conll2000": "{}.txt", "ud-english-ewt": "{}.conllu.gz", "wnut17": "{}.txt"}
 
 
@@ -46,14 +47,12 @@ def main(bench: Bench) -> None:
         report(bench, name, own_test, trained(bench, f"accurate-{name}", *data, *ACCURATE))
 
     text = bench.data / "reuters21578/articles.jsonl.gz"
-    report(
-        bench,
-        "accurate, with unlabelled text",
-        test,
-        trained(bench, "unlabelled", *conll, *ACCURATE, "--unlabelled", text),
-    )
-    student = distil(bench, seeds[0], text)
-    report(bench, "fast, taught by seed 1", test, student)
+    teacher = trained(bench, "shorter", *conll, *SHORTER)
+    report(bench, "accurate for 48 epochs", test, teacher)
+    with_text = trained(bench, "unlabelled", *conll, *SHORTER, "--unlabelled", text)
+    report(bench, "the same, with unlabelled text", test, with_text)
+    student = distil(bench, teacher, text)
+    report(bench, "fast, taught by the first of those", test, student)
     again = (bench.conll("train"), "--dev", bench.conll("dev"), "--init", student)
     report(bench, "the same, then on the labelled data alone", test, trained(bench, "finished", *again))
 

@@ -39,7 +39,7 @@ static Settings suit_to_size(Settings settings, const Model *model) {
     double tokens = (double)model->training.tokens;
     double sentence_tokens = fmin(tokens / (double)model->training.sentences, MOST_EXCERPT_TOKENS);
     if (settings.epochs == BY_CORPUS) {
-        double usual = (settings.preset == PRESET_ACCURATE ? 48 : 24) * (is_of_numbers(model) ? 0.4 : 1);
+        double usual = (settings.preset == PRESET_ACCURATE ? 72 : 24) * (is_of_numbers(model) ? 0.4 : 1);
         settings.epochs = clamped(usual * pow(200000 / tokens, 0.3), 4, 80);
     }
     if (settings.batch == BY_CORPUS) {
