@@ -12,7 +12,12 @@ from measure import Argument, Bench, bench_from_arguments, row, run
 
 ACCURATE = ("--preset", "accurate")
 SHORTER = (*ACCURATE, "--epochs", 48)  # so that a run with unlabelled text costs little more than the preset
-OTHER_CORPORA = {"conll2000": "{}.txt", "ud-english-ewt": "{}.conllu.gz", "wnut17": "{}.txt"}
+CORPORA = {  # how a split's file is named, and the number of seeds
+    "conll2003": ("{}.txt", 3),
+    "conll2000": ("{}.txt", 1),
+    "ud-english-ewt": ("{}.conllu.gz", 1),
+    "wnut17": ("{}.txt", 3),
+}
 
 
 def report(bench: Bench, name: str, test: Path, *models: Path) -> None:
@@ -29,23 +34,17 @@ def distil(bench: Bench, teacher: Path, text: Path) -> Path:
 
 
 def main(bench: Bench) -> None:
-    conll, test = conll_with_glove(bench), bench.conll("test")
     row("model", "dev", "test", "by seed")
     row("---", *["--:"] * 3)
-    seeds = [trained(bench, f"accurate-seed-{n}", *conll, *ACCURATE, "--seed", n) for n in (1, 2, 3)]
-    report(bench, "conll2003", test, *seeds)
-    for name, pattern in OTHER_CORPORA.items():
-        train, dev, own_test = (
-            bench.data / name / pattern.format(split) for split in ("train", "dev", "test")
-        )
-        data: tuple[Argument, ...] = (
-            train,
-            "--vectors",
-            bench.glove,
-            *(("--dev", dev) if dev.exists() else ()),
-        )
-        report(bench, name, own_test, trained(bench, f"accurate-{name}", *data, *ACCURATE))
+    for name, (pattern, seeds) in CORPORA.items():
+        train, dev, test = (bench.data / name / pattern.format(split) for split in ("train", "dev", "test"))
+        data: list[Argument] = [train, "--vectors", bench.glove]
+        if dev.exists():
+            data += ("--dev", dev)
+        models = (trained(bench, f"{name}-{n}", *data, *ACCURATE, "--seed", n) for n in range(1, seeds + 1))
+        report(bench, name, test, *models)
 
+    conll, test = conll_with_glove(bench), bench.conll("test")
     text = bench.data / "reuters21578/articles.jsonl.gz"
     teacher = trained(bench, "shorter", *conll, *SHORTER)
     report(bench, "accurate for 48 epochs", test, teacher)
