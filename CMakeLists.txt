@@ -1,5 +1,12 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(tagline VERSION 0.1.0 DESCRIPTION "A fast neural sequence tagger" LANGUAGES C)
+
+set(oldest_GNU 16)
+set(oldest_Clang 22)
+if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
+  message(FATAL_ERROR "tagline needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, and ${CMAKE_C_COMPILER} is "
+                      "version ${CMAKE_C_COMPILER_VERSION}; name a newer one in CC, with a new build folder")
+endif()
 
 option(TAGLINE_TESTS "Build the tests" OFF)
 option(TAGLINE_PYTHON "Build the Python package" OFF)
@@ -9,14 +16,14 @@ set(TAGLINE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wmissing-prototypes
                     $<$<BOOL:${TAGLINE_WERROR}>:-Werror>)
 # Only the multiply-adds that the source asks for are fused, so sums never depend on how code was inlined.
 add_compile_options(-ffp-contract=off -fno-math-errno)

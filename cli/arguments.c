@@ -30,7 +30,7 @@ const tagline_option *option_at(size_t index) {
 
 /* Mistakes */
 
-__attribute__((format(printf, 1, 2))) static Action refuse(const char *format, ...) {
+[[gnu::format(printf, 1, 2)]] static Action refuse(const char *format, ...) {
     char message[1024];
     va_list arguments;
     va_start(arguments, format);

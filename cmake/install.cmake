@@ -32,7 +32,8 @@ install(EXPORT tagline NAMESPACE tagline:: FILE tagline-config.cmake DESTINATION
 install(FILES ${PROJECT_BINARY_DIR}/tagline-config-version.cmake DESTINATION ${package_folder})
 
 # Its paths are relative, so it stays right under `--prefix` and in a tarball.
-file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}
+           OUTPUT_VARIABLE headers_from_libraries)
 list(JOIN LIBRARIES_LDFLAGS " " private_libraries)
 configure_file(cmake/tagline.pc.in tagline.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tagline.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

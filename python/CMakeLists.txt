@@ -1,12 +1,11 @@
 # One module serves every CPython from 3.10 on, because it keeps to the stable ABI.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.SABIModule)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.c)
-Python_add_library(_native MODULE ${sources})
-target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030A0000)
+Python_add_library(_native MODULE USE_SABI 3.10 WITH_SOABI ${sources})
 target_link_libraries(_native PRIVATE tagline_core)
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL) # never clashes with a loaded libtagline
-set_target_properties(_native PROPERTIES SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY tagline)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY tagline)
 
 if(SKBUILD)
   install(TARGETS _native DESTINATION tagline)

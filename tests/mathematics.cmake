@@ -35,14 +35,16 @@ else()
   message(WARNING "Without SIMDe, the AVX-512 kernels are tested only if this processor has them")
 endif()
 
-# Third, for NEON under qemu-user. Dropping unused sections spares it the rest of the library.
-find_program(AARCH64_COMPILER aarch64-linux-gnu-gcc)
+# Third, for NEON under qemu-user. Clang compiles it, because Debian's GCC for other processors is too old for
+# C23; that one brings the linker and the C library. Dropping unused sections spares it the rest of our library.
+find_program(AARCH64_LINKER aarch64-linux-gnu-ld)
 find_program(AARCH64_EMULATOR qemu-aarch64)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # test_kernels has covered it.
-elseif(AARCH64_COMPILER AND AARCH64_EMULATOR)
+elseif(CMAKE_C_COMPILER_ID STREQUAL Clang AND AARCH64_LINKER AND AARCH64_EMULATOR)
   list(TRANSFORM includes PREPEND -I OUTPUT_VARIABLE include_flags)
-  set(cross ${AARCH64_COMPILER} -std=c11 -D_GNU_SOURCE -DUNROLLED= -O1 -ffp-contract=off -fno-math-errno -ffunction-sections
+  set(cross ${CMAKE_C_COMPILER} --target=aarch64-linux-gnu -std=c23 -D_GNU_SOURCE -DUNROLLED= -O1
+            -ffp-contract=off -fno-math-errno -ffunction-sections
             -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${TAGLINE_WERROR}>:-Werror> ${include_flags})
   file(GLOB_RECURSE cross_inputs ${PROJECT_SOURCE_DIR}/src/kernels/*.[ch] ${PROJECT_SOURCE_DIR}/src/base/*.h kernels/*.[ch])
   add_custom_command(
@@ -57,5 +59,5 @@ elseif(AARCH64_COMPILER AND AARCH64_EMULATOR)
   add_custom_target(test_kernels_neon ALL DEPENDS test_kernels_aarch64)
   add_test(NAME test_kernels_neon COMMAND ${AARCH64_EMULATOR} -cpu neoverse-n1 test_kernels_aarch64 neon neondot)
 else()
-  message(WARNING "Without aarch64-linux-gnu-gcc and qemu-aarch64, the NEON kernels are not tested")
+  message(WARNING "Without Clang, aarch64-linux-gnu-ld and qemu-aarch64, the NEON kernels are not tested")
 endif()

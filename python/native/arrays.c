@@ -1,12 +1,14 @@
 /* Matrices and labelled sequences, as _arrays.py and _data.py make them. */
 #include "native.h"
 
+#include <stdckdint.h>
+
 int matrix_from_tuple(PyObject *tuple, void *matrix) {
     const char *bytes = NULL;
     Py_ssize_t size = 0, rows = 0, columns = 0, count;
     if (tuple != Py_None && !PyArg_ParseTuple(tuple, "y#nn", &bytes, &size, &rows, &columns))
         return false;
-    if (rows < 0 || columns < 0 || __builtin_mul_overflow(rows, columns, &count) ||
+    if (rows < 0 || columns < 0 || ckd_mul(&count, rows, columns) ||
         count != size / (Py_ssize_t)sizeof(float)) {
         PyErr_SetString(PyExc_ValueError, "a matrix's bytes do not fit its shape");
         return false;

@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
 #include <sanitizer/asan_interface.h>
+#include <stdckdint.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -43,7 +44,7 @@ static bool add_block(Arena *arena, size_t size) {
 
 void *arena_allocate(Arena *arena, size_t count, size_t item_size, size_t alignment) {
     size_t size;
-    bool too_large = __builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4;
+    bool too_large = ckd_mul(&size, count, item_size) || size > SIZE_MAX / 4;
     bool fits = arena->newest && size + alignment <= arena->newest->capacity - arena->newest->used;
     if (too_large || (!fits && !add_block(arena, size + alignment))) {
         arena->failed = true;

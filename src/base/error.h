@@ -5,7 +5,7 @@
 
 typedef tagline_status Status;
 
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
+#define PRINTF_LIKE(format_at) [[gnu::format(printf, (format_at), (format_at) + 1)]]
 
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                                                                                            \

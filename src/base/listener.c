@@ -10,7 +10,7 @@ static bool deliver(const Listener *listener, tagline_event event) {
     return !listener->call || listener->call(&event, listener->context);
 }
 
-__attribute__((format(printf, 3, 0))) static void say(const Listener *listener, tagline_event_kind kind,
+[[gnu::format(printf, 3, 0)]] static void say(const Listener *listener, tagline_event_kind kind,
                                                       const char *format, va_list arguments) {
     char message[MESSAGE_CAPACITY];
     vsnprintf(message, sizeof message, format, arguments);

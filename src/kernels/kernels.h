@@ -29,7 +29,7 @@ enum { SHORT_ROWS = 320, SHORT_DEPTH = 320, SHORT_ROOM = 72 << 10 };
 enum { MOST_DEVIATIONS = 10 };
 
 /* The score of what must not happen. It is finite, so that sums of it compare as they should. */
-#define IMPOSSIBLE (-1e30f)
+static constexpr float IMPOSSIBLE = -1e30f;
 
 /* A linear chain over the tags and one more state, the sentence edge, which comes last.
  * All are [tags + 1, tags + 1], from row to column, with finite padding. */

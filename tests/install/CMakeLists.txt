@@ -1,5 +1,5 @@
 # Another project, which uses the installed package.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(user LANGUAGES C)
 find_package(tagline 0.1 REQUIRED)
 

@@ -49,6 +49,12 @@ def test_the_libraries_export_the_header_and_nothing_else(prefix, library, table
     assert sorted(re.findall(r"^\w+ \w (\S+)", symbols, re.MULTILINE)) == sorted(declared)
 
 
+@pytest.mark.parametrize(("language", "standard"), [("c", "c11"), ("c++", "c++11")])
+def test_the_header_suits_older_programs(prefix, language, standard):
+    strictly = ("-pedantic-errors", "-fsyntax-only")
+    assert run("cc", "-x", language, f"-std={standard}", *strictly, prefix / "include/tagline.h") == ""
+
+
 def test_a_program_builds_with_pkg_config(prefix, corpus, tmp_path):
     folder = next(prefix.rglob("pkgconfig"))
     flags = run("pkg-config", "--cflags", "--libs", "tagline", PKG_CONFIG_PATH=str(folder)).split()

@@ -30,7 +30,7 @@ extern const Kernels *kernels;
 extern const int WIDTHS[];
 
 /* Ends the case before, and takes its memory back. */
-void begin_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] void begin_case(const char *format, ...);
 
 /* In [-1, 1), and in [0, count). */
 float any_float(void);

@@ -19,7 +19,7 @@ WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *old, size_t size), (old, size))
 
 /* A sanitizer sees the allocations of other libraries too. */
-__attribute__((weak)) int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t),
+[[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t),
                                                                     void (*)(const void *));
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
 

@@ -16,7 +16,7 @@ enum {
 };
 
 /* The squares of numbers this small would be lost. */
-#define SMALLEST_SCALE 1e-18f
+static constexpr float SMALLEST_SCALE = 1e-18f;
 
 /* From the largest magnitude, which becomes `limit`, and the larger half's sum of squares. */
 INLINE Vec scale_for(Vec largest, float limit, Vec squares) {

@@ -7,7 +7,7 @@
 
 /* An emission counts as no further than this below its token's best, so that scaled sums stay within floats.
  */
-#define EMISSION_FLOOR (-30.0f)
+static constexpr float EMISSION_FLOOR = -30.0f;
 
 static void chain_prepare(Matrix transitions, const bool *allowed, Chain chain) {
     fill(matrix_padded(chain.scores), 0);

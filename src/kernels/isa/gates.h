@@ -108,7 +108,7 @@ static void highway_backward(Matrix gates, Matrix x, Matrix d) {
 }
 
 /* The weight of an imagined occurrence whose value is zero. It makes the mean of no others zero. */
-#define CONTEXT_PRIOR 0.1f
+static constexpr float CONTEXT_PRIOR = 0.1f;
 
 INLINE bool in_range(int32_t group, Range range) {
     return group >= range.start && group < range.end;

@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE [[gnu::always_inline]] static inline
 #ifndef UNROLLED     /* emulated builds leave it empty, to compile quickly */
 #ifdef UNROLLS_FULLY /* see kernels.cmake */
 #define UNROLLED _Pragma("clang loop unroll(full)")
@@ -198,7 +198,7 @@ INLINE Vec magnitude(Vec v) {
 }
 
 /* Adding this to a small float leaves its nearest integer in the low bits. */
-#define ROUNDER 0x1.8p23f
+static constexpr float ROUNDER = 0x1.8p23f;
 
 /* 2^x = 2^round(x) * p(x - round(x)), where p is a minimax polynomial, good to 1e-7. NaN stays NaN. */
 INLINE Vec power_of_two(Vec x) {
@@ -212,7 +212,7 @@ INLINE Vec power_of_two(Vec x) {
     return p * (Vec)(((Bits)rounded + 127) << 23);
 }
 
-#define LOG2_E 1.44269504f
+static constexpr float LOG2_E = 1.44269504f;
 
 INLINE Vec exponential(Vec x) {
     return power_of_two(x * LOG2_E);
