@@ -8,7 +8,7 @@
 
 enum { STEPS = 20000, MOST_NUMBERS = 16384 };
 
-static double now(void) {
+static double now() {
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     return (double)clock.tv_sec + (double)clock.tv_nsec * 1e-9;
@@ -36,10 +36,10 @@ static bool time_steps(tagline_live *live, size_t width) {
 }
 
 int main(int count, char **words) {
-    tagline_model *model = NULL;
-    tagline_live *live = NULL;
+    tagline_model *model = nullptr;
+    tagline_live *live = nullptr;
     bool failed = count != 2 || tagline_model_load(words[1], &model) ||
-                  tagline_live_new(model, NULL, &live) ||
+                  tagline_live_new(model, nullptr, &live) ||
                   !time_steps(live, tagline_model_traits(model).number_count);
     if (failed)
         fprintf(stderr, "%s\n", count == 2 ? tagline_error() : "usage: live_step MODEL");

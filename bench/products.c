@@ -42,7 +42,7 @@ static void ours(const Work *w) {
 
 static void in_shorts(const Work *w) {
     Product how = {.transpose_a = w->shape->transpose_a, .transpose_b = w->shape->transpose_b};
-    w->kernels->multiply_shorts(w->a, w->b, w->shape->is_packed ? w->panels.floats : NULL, w->c, how,
+    w->kernels->multiply_shorts(w->a, w->b, w->shape->is_packed ? w->panels.floats : nullptr, w->c, how,
                                 w->room);
 }
 
@@ -70,14 +70,14 @@ static Matrix ones(Arena *arena, const Kernels *kernels, int rows, int columns, 
     return m;
 }
 
-int main(void) {
+int main() {
     const Kernels *kernels = kernels_available(0);
     openblas_set_num_threads(1);
     printf("| product | rows x depth x columns | floats (%s) | 16 bits | OpenBLAS (%s) "
            "|\n|---|---|--:|--:|--:|\n",
            kernels->name, openblas_get_corename());
     for (const Shape *s = SHAPES; s < SHAPES + COUNT_OF(SHAPES); s++) {
-        Arena arena = {0};
+        Arena arena = {};
         Work work = {kernels,
                      s,
                      ones(&arena, kernels, s->rows, s->depth, s->transpose_a),

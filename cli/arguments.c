@@ -14,9 +14,9 @@ enum {
 enum { QUIET, HELP, VERSION, OWN_OPTION_COUNT };
 
 static const tagline_option OWN_OPTIONS[] = {
-    [QUIET] = {"quiet", NULL, "show only warnings and errors", ~0U, 'q', false},
-    [HELP] = {"help", NULL, "show this help", ~0U, 'h', false},
-    [VERSION] = {"version", NULL, "show the version", ~0U, 0, false},
+    [QUIET] = {"quiet", nullptr, "show only warnings and errors", ~0U, 'q', false},
+    [HELP] = {"help", nullptr, "show this help", ~0U, 'h', false},
+    [VERSION] = {"version", nullptr, "show the version", ~0U, 0, false},
 };
 
 const tagline_option *option_at(size_t index) {
@@ -25,7 +25,7 @@ const tagline_option *option_at(size_t index) {
         count++;
     if (index < count)
         return tagline_option_at(index);
-    return index - count < OWN_OPTION_COUNT ? &OWN_OPTIONS[index - count] : NULL;
+    return index - count < OWN_OPTION_COUNT ? &OWN_OPTIONS[index - count] : nullptr;
 }
 
 /* Mistakes */
@@ -123,7 +123,7 @@ static void fill_tables(GetoptTables *tables, const Command *command) {
     for (size_t i = 0; i < OPTION_CAPACITY && (option = option_at(i)); i++) {
         if (!(option->commands & command->bit))
             continue;
-        *name++ = (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+        *name++ = (struct option){option->name, option->value ? required_argument : no_argument, nullptr,
                                   code_of(option, i)};
         if (option->letter)
             *letter++ = option->letter;
@@ -167,7 +167,7 @@ static Action take_option(Invocation *call, const tagline_option *option, const 
     if (option == &OWN_OPTIONS[QUIET])
         call->quiet = true;
     else if (strcmp(option->name, "output") == 0)
-        call->output = strcmp(value, "-") == 0 ? NULL : value;
+        call->output = strcmp(value, "-") == 0 ? nullptr : value;
     else
         return set_option(call, option->name, value);
     return ACTION_RUN;
@@ -198,7 +198,7 @@ static Action take_operands(Invocation *call, const char *const *words, size_t c
 static Action parse_command(int count, char **words, Invocation *call) {
     GetoptTables tables;
     fill_tables(&tables, call->command);
-    for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;) {
+    for (int code; (code = getopt_long(count, words, tables.letters, tables.names, nullptr)) != -1;) {
         const tagline_option *option = option_with_code(call->command, code);
         Action action = option ? take_option(call, option, option->value ? optarg : "on")
                                : refuse_option(call->command, words[optind - 1]);
@@ -212,7 +212,7 @@ static const Command *command_named(const char *name) {
     for (const Command *command = COMMANDS; command->name; command++)
         if (strcmp(command->name, name) == 0)
             return command;
-    return NULL;
+    return nullptr;
 }
 
 Action arguments_parse(int count, char **words, Invocation *call) {

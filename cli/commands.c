@@ -2,9 +2,8 @@
 
 #include <stdint.h>
 
-static tagline_status train(const Invocation *call, const tagline_model *no_model) {
-    (void)no_model;
-    return tagline_train(call->files, call->file_count, call->options, NULL);
+static tagline_status train(const Invocation *call, const tagline_model *) {
+    return tagline_train(call->files, call->file_count, call->options, nullptr);
 }
 
 static tagline_status tag(const Invocation *call, const tagline_model *model) {
@@ -15,18 +14,15 @@ static tagline_status eval(const Invocation *call, const tagline_model *model) {
     return tagline_eval(model, call->files[0], call->options);
 }
 
-static tagline_status score(const Invocation *call, const tagline_model *no_model) {
-    (void)no_model;
+static tagline_status score(const Invocation *call, const tagline_model *) {
     return tagline_score(call->files[0], call->options);
 }
 
-static tagline_status check(const Invocation *call, const tagline_model *no_model) {
-    (void)no_model;
+static tagline_status check(const Invocation *call, const tagline_model *) {
     return tagline_check(call->files, call->file_count, call->options);
 }
 
-static tagline_status convert(const Invocation *call, const tagline_model *no_model) {
-    (void)no_model;
+static tagline_status convert(const Invocation *call, const tagline_model *) {
     return tagline_convert(call->files[0], call->options);
 }
 
@@ -71,12 +67,12 @@ const Command COMMANDS[] = {
      "show what a model holds",
      "Shows a model's labels, settings, size, training data and dev score.\n",
      "  tagline info ner.tagline --json\n"},
-    {0},
+    {},
 };
 /* clang-format on */
 
 tagline_status command_run(const Invocation *call) {
-    tagline_model *model = NULL;
+    tagline_model *model = nullptr;
     tagline_status status = call->model_path ? tagline_model_load(call->model_path, &model) : TAGLINE_OK;
     if (status == TAGLINE_OK)
         status = call->command->run(call, model);

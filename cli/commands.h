@@ -21,7 +21,7 @@ struct Invocation {
     const char *model_path;
     const char *const *files; /* at least one; "-" if none was given */
     size_t file_count;
-    const char *output; /* NULL for standard output */
+    const char *output; /* Null for standard output */
     bool quiet;
 };
 

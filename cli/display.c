@@ -17,7 +17,7 @@
 
 enum { BAR_WIDTH = 30, DURATION_CAPACITY = 32 };
 
-static const double SECONDS_PER_DRAW = 0.1;
+static constexpr double SECONDS_PER_DRAW = 0.1;
 
 Display display_new(bool quiet, bool wants_bar) {
     const char *terminal = getenv("TERM"), *no_colour = getenv("NO_COLOR");
@@ -45,7 +45,7 @@ static const char *spell_duration(double seconds, int decimals, char text[DURATI
 
 /* The bar */
 
-static int terminal_width(void) {
+static int terminal_width() {
     struct winsize size;
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }

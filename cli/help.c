@@ -7,7 +7,7 @@
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 28 };
 
-static void print_overview(void) {
+static void print_overview() {
     puts("tagline finds names, chunks and parts of speech in text, after learning them\n"
          "from your labelled examples.\n\n"
          "Usage: tagline COMMAND [OPTION...] [FILE...]\n\n"

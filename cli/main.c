@@ -28,9 +28,9 @@ static void die_of(int number) {
  * same one, sent to both the process and its group. */
 static void ask_to_stop(int number) {
     if (!stop_signal) {
-        stop_time = time(NULL);
+        stop_time = time(nullptr);
         stop_signal = number;
-    } else if (time(NULL) - stop_time > 1) {
+    } else if (time(nullptr) - stop_time > 1) {
         die_of(number);
     }
 }
@@ -40,8 +40,8 @@ static bool listen_to_training(const tagline_event *event, void *display) {
     static bool catches_signals;
     if (event->kind == TAGLINE_EVENT_PROGRESS && !catches_signals && !strstr(event->message, "reading")) {
         struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = SA_RESTART};
-        sigaction(SIGINT, &action, NULL);
-        sigaction(SIGTERM, &action, NULL);
+        sigaction(SIGINT, &action, nullptr);
+        sigaction(SIGTERM, &action, nullptr);
         catches_signals = true;
     }
     display_event(display, event);
@@ -54,8 +54,7 @@ static bool listen_to_others(const tagline_event *event, void *display) {
 }
 
 /* Unbuffered: the library writes in large pieces, and a program at the other end may await each. */
-static int write_results(const char *bytes, size_t size, void *context) {
-    (void)context;
+static int write_results(const char *bytes, size_t size, void *) {
     for (size_t done = 0; done < size;) {
         ssize_t written = write(STDOUT_FILENO, bytes + done, size - done);
         if (written >= 0)
@@ -96,9 +95,9 @@ static int run(const Invocation *call) {
     signal(SIGPIPE, trains ? SIG_IGN : SIG_DFL);
     signal(SIGXFSZ, SIG_IGN); /* a file past its size limit is a failed write like any other */
 
-    Display display = display_new(call->quiet, call->output != NULL);
+    Display display = display_new(call->quiet, call->output != nullptr);
     tagline_options_listen(call->options, trains ? listen_to_training : listen_to_others, &display);
-    tagline_options_write_to(call->options, write_results, NULL, isatty(STDOUT_FILENO));
+    tagline_options_write_to(call->options, write_results, nullptr, isatty(STDOUT_FILENO));
     if (writes_to_an_input(call)) {
         display_error(&display, "standard output: this is also an input; send the results to another file");
         return EXIT_FAILURE;

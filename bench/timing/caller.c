@@ -32,7 +32,7 @@ static size_t read_lines(FILE *file, tagline_input *inputs) {
     return count;
 }
 
-static double microseconds(void) {
+static double microseconds() {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
@@ -90,7 +90,7 @@ static void evaluate(const tagline_model *model, const char *path, const tagline
 }
 
 int main(int count, char **arguments) {
-    tagline_options *options = count >= 4 ? tagline_options_new() : NULL;
+    tagline_options *options = count >= 4 ? tagline_options_new() : nullptr;
     if (!options)
         return 2;
     const char *job = arguments[1], *path = arguments[3];

@@ -26,7 +26,7 @@ enum { SUMS = 12, ROUNDS = 2000000, TRIES = 20 };
 #endif
 
 #define REPEAT(Type, multiply_add)                                                                           \
-    Type sums[SUMS] = {0}, a = {0};                                                                          \
+    Type sums[SUMS] = {}, a = {};                                                                            \
     for (int round = 0; round < ROUNDS; round++)                                                             \
         _Pragma("GCC unroll 12") for (int i = 0; i < SUMS; i++) {                                            \
             OPAQUE(a);                                                                                       \
@@ -35,15 +35,15 @@ enum { SUMS = 12, ROUNDS = 2000000, TRIES = 20 };
             sums[i] = sum;                                                                                   \
         }
 
-static void in_floats(void) {
+static void in_floats() {
     REPEAT(Vec, mul_add(a, a, sums[i]))
 }
 
-static void in_bytes(void) {
+static void in_bytes() {
     REPEAT(Dots, dots_add(sums[i], (Ints)a, (Ints)a))
 }
 
-static double best_rate(void (*repeat)(void), int per_vector) {
+static double best_rate(void (*repeat)(), int per_vector) {
     double best = 0;
     for (int i = 0; i < TRIES; i++) {
         clock_t started = clock();
@@ -54,7 +54,7 @@ static double best_rate(void (*repeat)(void), int per_vector) {
     return best;
 }
 
-int main(void) {
+int main() {
     printf("{\"float\": %.0f, \"int8\": %.0f}\n", best_rate(in_floats, LANES),
            best_rate(in_bytes, 4 * LANES));
     return 0;

@@ -4,7 +4,7 @@
 #include <stdckdint.h>
 
 int matrix_from_tuple(PyObject *tuple, void *matrix) {
-    const char *bytes = NULL;
+    const char *bytes = nullptr;
     Py_ssize_t size = 0, rows = 0, columns = 0, count;
     if (tuple != Py_None && !PyArg_ParseTuple(tuple, "y#nn", &bytes, &size, &rows, &columns))
         return false;
@@ -22,9 +22,9 @@ const char **borrow_c_strings(PyObject *tuple) {
     if (!strings)
         PyErr_NoMemory();
     for (Py_ssize_t i = 0; strings && i < PyTuple_Size(tuple); i++)
-        if (PyBytes_AsStringAndSize(PyTuple_GetItem(tuple, i), (char **)&strings[i], NULL) < 0) {
+        if (PyBytes_AsStringAndSize(PyTuple_GetItem(tuple, i), (char **)&strings[i], nullptr) < 0) {
             PyMem_Free(strings);
-            strings = NULL;
+            strings = nullptr;
         }
     return strings;
 }
@@ -33,7 +33,7 @@ static const char **borrow_column(PyObject *tuple, size_t rows) {
     if (PyTuple_Check(tuple) && (size_t)PyTuple_Size(tuple) == rows)
         return borrow_c_strings(tuple);
     PyErr_SetString(PyExc_ValueError, "tokens and tags must be tuples with an item for each row");
-    return NULL;
+    return nullptr;
 }
 
 static bool add_sequence(tagline_options *options, const char *name, PyObject *tuple) {
@@ -44,10 +44,10 @@ static bool add_sequence(tagline_options *options, const char *name, PyObject *t
                           &continues_document))
         return false;
     const char **tags = borrow_column(tag_tuple, numbers.rows);
-    const char **tokens = tags && token_tuple != Py_None ? borrow_column(token_tuple, numbers.rows) : NULL;
+    const char **tokens = tags && token_tuple != Py_None ? borrow_column(token_tuple, numbers.rows) : nullptr;
     tagline_sequence sequence = {numbers, tags, tokens, continues_document};
     bool is_added =
-        !PyErr_Occurred() && call_succeeded(NULL, tagline_options_add_sequence(options, name, &sequence));
+        !PyErr_Occurred() && call_succeeded(nullptr, tagline_options_add_sequence(options, name, &sequence));
     PyMem_Free(tags);
     PyMem_Free(tokens);
     return is_added;

@@ -4,7 +4,7 @@
 #include <time.h>
 
 /* Taking the GIL can mean waiting for another thread, so progress and signals are looked at only so often. */
-static const double PROGRESS_SECONDS = 0.1;
+static constexpr double PROGRESS_SECONDS = 0.1;
 
 static bool is_progress_due(Call *call) {
     struct timespec clock;
@@ -27,7 +27,7 @@ static bool tell(PyObject *callback, const tagline_event *event) {
         epoch->number, epoch->count, epoch->loss, epoch->perplexity, epoch->dev_score, epoch->tokens_per_s,
         epoch->seconds, epoch->is_best ? Py_True : Py_False);
     Py_XDECREF(answer);
-    return answer != NULL;
+    return answer != nullptr;
 }
 
 static bool hear(const tagline_event *event, void *context) {
@@ -43,8 +43,8 @@ static bool hear(const tagline_event *event, void *context) {
 
 static bool set_option(tagline_options *options, const char *name, PyObject *value) {
     char *string;
-    return PyBytes_AsStringAndSize(value, &string, NULL) == 0 &&
-           call_succeeded(NULL, tagline_options_set(options, name, string));
+    return PyBytes_AsStringAndSize(value, &string, nullptr) == 0 &&
+           call_succeeded(nullptr, tagline_options_set(options, name, string));
 }
 
 static bool add_data(tagline_options *options, const char *name, PyObject *data) {
@@ -53,7 +53,7 @@ static bool add_data(tagline_options *options, const char *name, PyObject *data)
     char *bytes;
     Py_ssize_t size;
     return PyBytes_AsStringAndSize(data, &bytes, &size) == 0 &&
-           call_succeeded(NULL, tagline_options_add_bytes(options, name, bytes, (size_t)size));
+           call_succeeded(nullptr, tagline_options_add_bytes(options, name, bytes, (size_t)size));
 }
 
 static bool fill_options(tagline_options *options, PyObject *dict,
@@ -61,7 +61,7 @@ static bool fill_options(tagline_options *options, PyObject *dict,
     PyObject *key, *value;
     for (Py_ssize_t at = 0; dict && PyDict_Next(dict, &at, &key, &value);) {
         char *name;
-        if (PyBytes_AsStringAndSize(key, &name, NULL) < 0 || !take(options, name, value))
+        if (PyBytes_AsStringAndSize(key, &name, nullptr) < 0 || !take(options, name, value))
             return false;
     }
     return true;
@@ -71,13 +71,13 @@ tagline_options *call_options(Call *call, PyObject *values, PyObject *data) {
     tagline_options *options = tagline_options_new();
     if (!options) {
         PyErr_NoMemory();
-        return NULL;
+        return nullptr;
     }
     tagline_options_listen(options, hear, call);
     if (fill_options(options, values, set_option) && fill_options(options, data, add_data))
         return options;
     tagline_options_free(options);
-    return NULL;
+    return nullptr;
 }
 
 /* Given its number, OSError turns into FileNotFoundError and the like. */
@@ -94,7 +94,7 @@ static PyObject *library_error(tagline_status status) {
 bool call_succeeded(Call *call, tagline_status status) {
     if (call && call->type) {
         PyErr_Restore(call->type, call->value, call->frames);
-        call->type = call->value = call->frames = NULL;
+        call->type = call->value = call->frames = nullptr;
         return false;
     }
     if (status == TAGLINE_OK)

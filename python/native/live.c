@@ -9,18 +9,18 @@ static void free_live(PyObject *capsule) {
 }
 
 static int live_from_capsule(PyObject *capsule, void *live) {
-    return (*(tagline_live **)live = PyCapsule_GetPointer(capsule, LIVE)) != NULL;
+    return (*(tagline_live **)live = PyCapsule_GetPointer(capsule, LIVE)) != nullptr;
 }
 
 static PyObject *new_live(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *model_capsule, *values, *capsule = NULL;
+    PyObject *model_capsule, *values, *capsule = nullptr;
     const tagline_model *model;
     if (!PyArg_ParseTuple(arguments, "OO!", &model_capsule, &PyDict_Type, &values) ||
         !model_from_capsule(model_capsule, &model))
-        return NULL;
-    tagline_live *live = NULL;
-    Call call = {0};
-    tagline_options *options = call_options(&call, values, NULL);
+        return nullptr;
+    tagline_live *live = nullptr;
+    Call call = {};
+    tagline_options *options = call_options(&call, values, nullptr);
     if (options && call_succeeded(&call, tagline_live_new(model, options, &live)))
         capsule = PyCapsule_New(live, LIVE, free_live);
     tagline_options_free(options);
@@ -32,7 +32,8 @@ static PyObject *new_live(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *answer(tagline_status status, const tagline_live_tag *tag) {
-    return call_succeeded(NULL, status) ? Py_BuildValue("if", tag->label_index, tag->probability) : NULL;
+    return call_succeeded(nullptr, status) ? Py_BuildValue("if", tag->label_index, tag->probability)
+                                           : nullptr;
 }
 
 static PyObject *step(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -40,7 +41,7 @@ static PyObject *step(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *bytes, *token;
     Py_ssize_t size;
     if (!PyArg_ParseTuple(arguments, "O&y#z", live_from_capsule, &live, &bytes, &size, &token))
-        return NULL;
+        return nullptr;
     tagline_step given = {(const void *)bytes, (size_t)size / sizeof(float), .token = token};
     tagline_live_tag tag;
     return answer(tagline_live_step(live, &given, &tag), &tag);
@@ -50,7 +51,7 @@ static PyObject *step_json(PyObject *Py_UNUSED(module), PyObject *arguments) {
     tagline_live *live;
     const char *record;
     if (!PyArg_ParseTuple(arguments, "O&y", live_from_capsule, &live, &record))
-        return NULL;
+        return nullptr;
     tagline_live_tag tag;
     return answer(tagline_live_step_json(live, record, &tag), &tag);
 }
@@ -58,15 +59,15 @@ static PyObject *step_json(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *restart(PyObject *Py_UNUSED(module), PyObject *capsule) {
     tagline_live *live;
     if (!live_from_capsule(capsule, &live))
-        return NULL;
+        return nullptr;
     tagline_live_restart(live);
     return Py_NewRef(Py_None);
 }
 
 PyMethodDef LIVE_FUNCTIONS[] = {
-    {"new_live", new_live, METH_VARARGS, NULL},
-    {"step", step, METH_VARARGS, NULL},
-    {"step_json", step_json, METH_VARARGS, NULL},
-    {"restart", restart, METH_O, NULL},
-    {0},
+    {"new_live", new_live, METH_VARARGS, nullptr},
+    {"step", step, METH_VARARGS, nullptr},
+    {"step_json", step_json, METH_VARARGS, nullptr},
+    {"restart", restart, METH_O, nullptr},
+    {},
 };

@@ -4,7 +4,7 @@
 static const char MODEL[] = "tagline.model";
 
 int model_from_capsule(PyObject *capsule, void *model) {
-    return (*(tagline_model **)model = PyCapsule_GetPointer(capsule, MODEL)) != NULL;
+    return (*(tagline_model **)model = PyCapsule_GetPointer(capsule, MODEL)) != nullptr;
 }
 
 static void free_model(PyObject *capsule) {
@@ -12,21 +12,21 @@ static void free_model(PyObject *capsule) {
 }
 
 static PyObject *wrap_model(Call *call, tagline_status status, tagline_model *model) {
-    PyObject *capsule = call_succeeded(call, status) ? PyCapsule_New(model, MODEL, free_model) : NULL;
+    PyObject *capsule = call_succeeded(call, status) ? PyCapsule_New(model, MODEL, free_model) : nullptr;
     if (!capsule)
         tagline_model_free(model);
     return capsule;
 }
 
 static PyObject *train(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *tuple, *values, *data, *capsule = NULL;
-    Call call = {0};
+    PyObject *tuple, *values, *data, *capsule = nullptr;
+    Call call = {};
     if (!PyArg_ParseTuple(arguments, "O!O!O!O", &PyTuple_Type, &tuple, &PyDict_Type, &values, &PyDict_Type,
                           &data, &call.callback))
-        return NULL;
+        return nullptr;
     size_t count = (size_t)PyTuple_Size(tuple);
     const char **paths = borrow_c_strings(tuple);
-    tagline_options *options = paths ? call_options(&call, values, data) : NULL;
+    tagline_options *options = paths ? call_options(&call, values, data) : nullptr;
     if (options) {
         tagline_model *model;
         tagline_status status;
@@ -41,32 +41,32 @@ static PyObject *train(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *load(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *path;
     if (!PyArg_ParseTuple(arguments, "y", &path))
-        return NULL;
+        return nullptr;
     tagline_model *model;
     tagline_status status;
     WITHOUT_GIL(status = tagline_model_load(path, &model));
-    return wrap_model(NULL, status, model);
+    return wrap_model(nullptr, status, model);
 }
 
 static PyObject *from_bytes(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *bytes;
     Py_ssize_t size;
     if (!PyArg_ParseTuple(arguments, "y#", &bytes, &size))
-        return NULL;
+        return nullptr;
     tagline_model *model;
     tagline_status status;
     WITHOUT_GIL(status = tagline_model_from_bytes(bytes, (size_t)size, &model));
-    return wrap_model(NULL, status, model);
+    return wrap_model(nullptr, status, model);
 }
 
 static PyObject *save(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const tagline_model *model;
     const char *path;
     if (!PyArg_ParseTuple(arguments, "O&y", model_from_capsule, &model, &path))
-        return NULL;
+        return nullptr;
     tagline_status status;
     WITHOUT_GIL(status = tagline_model_save(model, path));
-    return call_succeeded(NULL, status) ? Py_NewRef(Py_None) : NULL;
+    return call_succeeded(nullptr, status) ? Py_NewRef(Py_None) : nullptr;
 }
 
 /* A tagline_writer into a Python stream, for calls that keep the GIL. */
@@ -77,14 +77,14 @@ static int write_to_stream(const char *bytes, size_t size, void *stream) {
 }
 
 static PyObject *finish_writing(tagline_status status) {
-    return !PyErr_Occurred() && call_succeeded(NULL, status) ? Py_NewRef(Py_None) : NULL;
+    return !PyErr_Occurred() && call_succeeded(nullptr, status) ? Py_NewRef(Py_None) : nullptr;
 }
 
 static PyObject *write_model(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const tagline_model *model;
     PyObject *stream;
     if (!PyArg_ParseTuple(arguments, "O&O", model_from_capsule, &model, &stream))
-        return NULL;
+        return nullptr;
     return finish_writing(tagline_model_to_bytes(model, write_to_stream, stream));
 }
 
@@ -92,7 +92,7 @@ static PyObject *write_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const tagline_model *model;
     PyObject *stream;
     if (!PyArg_ParseTuple(arguments, "O&O", model_from_capsule, &model, &stream))
-        return NULL;
+        return nullptr;
     tagline_options *options = tagline_options_new();
     tagline_status status = options ? tagline_options_set(options, "json", "on") : TAGLINE_ERROR_MEMORY;
     if (status == TAGLINE_OK) {
@@ -106,7 +106,7 @@ static PyObject *write_info(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *traits(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const tagline_model *model;
     if (!model_from_capsule(capsule, &model))
-        return NULL;
+        return nullptr;
     tagline_traits has = tagline_model_traits(model);
     return Py_BuildValue("niiiii", (Py_ssize_t)has.number_count, has.takes_words, has.takes_symbols,
                          has.knows_names, has.gives_spans, has.gives_segments);
@@ -134,30 +134,30 @@ static PyObject *evaluate(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const tagline_model *model;
     const char *path;
     PyObject *values, *data;
-    Call call = {0};
+    Call call = {};
     if (!PyArg_ParseTuple(arguments, "O&yO!O!O", model_from_capsule, &model, &path, &PyDict_Type, &values,
                           &PyDict_Type, &data, &call.callback))
-        return NULL;
+        return nullptr;
     tagline_options *options = call_options(&call, values, data);
     if (!options)
-        return NULL;
+        return nullptr;
     tagline_scores *scores;
     tagline_status status;
     WITHOUT_GIL(status = tagline_evaluate(model, path, options, &scores));
-    PyObject *answer = call_succeeded(&call, status) ? scores_tuple(scores) : NULL;
+    PyObject *answer = call_succeeded(&call, status) ? scores_tuple(scores) : nullptr;
     tagline_scores_free(scores);
     tagline_options_free(options);
     return answer;
 }
 
 PyMethodDef MODEL_FUNCTIONS[] = {
-    {"train", train, METH_VARARGS, NULL},
-    {"load", load, METH_VARARGS, NULL},
-    {"from_bytes", from_bytes, METH_VARARGS, NULL},
-    {"save", save, METH_VARARGS, NULL},
-    {"write_model", write_model, METH_VARARGS, NULL},
-    {"write_info", write_info, METH_VARARGS, NULL},
-    {"traits", traits, METH_O, NULL},
-    {"evaluate", evaluate, METH_VARARGS, NULL},
-    {0},
+    {"train", train, METH_VARARGS, nullptr},
+    {"load", load, METH_VARARGS, nullptr},
+    {"from_bytes", from_bytes, METH_VARARGS, nullptr},
+    {"save", save, METH_VARARGS, nullptr},
+    {"write_model", write_model, METH_VARARGS, nullptr},
+    {"write_info", write_info, METH_VARARGS, nullptr},
+    {"traits", traits, METH_O, nullptr},
+    {"evaluate", evaluate, METH_VARARGS, nullptr},
+    {},
 };

@@ -15,13 +15,13 @@ static PyObject *option_table(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(n
     return table;
 }
 
-static PyMethodDef FUNCTIONS[] = {{"option_table", option_table, METH_NOARGS, NULL}, {0}};
+static PyMethodDef FUNCTIONS[] = {{"option_table", option_table, METH_NOARGS, nullptr}, {}};
 
 static PyModuleDef MODULE = {PyModuleDef_HEAD_INIT, .m_name = "tagline._native", .m_size = -1,
                              .m_methods = FUNCTIONS};
 
 static bool add_error(PyObject *module, const char *name, const char *doc, PyObject **type) {
-    *type = PyErr_NewExceptionWithDoc(name, doc, PyExc_ValueError, NULL);
+    *type = PyErr_NewExceptionWithDoc(name, doc, PyExc_ValueError, nullptr);
     return *type && PyModule_AddType(module, (PyTypeObject *)*type) == 0;
 }
 
@@ -38,9 +38,9 @@ static bool fill(PyObject *module) {
            PyModule_AddIntConstant(module, "EVAL", TAGLINE_EVAL) == 0;
 }
 
-PyMODINIT_FUNC PyInit__native(void);
+PyMODINIT_FUNC PyInit__native();
 
-PyMODINIT_FUNC PyInit__native(void) {
+PyMODINIT_FUNC PyInit__native() {
     PyObject *module = PyModule_Create(&MODULE);
     if (module && !fill(module))
         Py_CLEAR(module);

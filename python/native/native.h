@@ -1,5 +1,5 @@
 /* The extension module tagline._native, whose functions _native.pyi lists. Handles are capsules.
- * As usual in CPython, NULL and false mean that an exception is set. */
+ * As usual in CPython, null and false mean that an exception is set. */
 #pragma once
 
 #define PY_SSIZE_T_CLEAN
@@ -14,11 +14,11 @@ typedef struct {
     PyObject *type, *value, *frames; /* the exception that stopped the call */
 } Call;
 
-/* Options from a dict of bytes to bytes. `data` may be NULL, or a dict from names to data in memory: bytes,
+/* Options from a dict of bytes to bytes. `data` may be null, or a dict from names to data in memory: bytes,
  * or an iterator of (matrix, tokens or None, tags, whether it continues a document). */
 tagline_options *call_options(Call *call, PyObject *values, PyObject *data);
 
-/* Raises what the listener caught, or else the library's error, if there is either. `call` may be NULL. */
+/* Raises what the listener caught, or else the library's error, if there is either. `call` may be null. */
 bool call_succeeded(Call *call, tagline_status status);
 
 #define WITHOUT_GIL(statement)                                                                               \
@@ -40,6 +40,6 @@ const char **borrow_c_strings(PyObject *tuple);
 
 extern PyObject *data_error, *model_error;
 extern PyTypeObject *span_type;
-PyTypeObject *span_type_new(void);
+PyTypeObject *span_type_new();
 
 extern PyMethodDef MODEL_FUNCTIONS[], TAGGING_FUNCTIONS[], LIVE_FUNCTIONS[];

@@ -22,17 +22,17 @@ static void free_capsule(PyObject *capsule) {
 }
 
 static PyObject *new_session(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *model_capsule, *values, *capsule = NULL;
+    PyObject *model_capsule, *values, *capsule = nullptr;
     const tagline_model *model;
     if (!PyArg_ParseTuple(arguments, "OO!", &model_capsule, &PyDict_Type, &values) ||
         !model_from_capsule(model_capsule, &model))
-        return NULL;
+        return nullptr;
     Session *session = PyMem_Calloc(1, sizeof *session);
     if (!session)
         return PyErr_NoMemory();
     session->model = Py_NewRef(model_capsule);
-    tagline_options *options = call_options(&session->call, values, NULL);
-    if (options && call_succeeded(NULL, tagline_session_new(model, options, &session->session)))
+    tagline_options *options = call_options(&session->call, values, nullptr);
+    if (options && call_succeeded(nullptr, tagline_session_new(model, options, &session->session)))
         capsule = PyCapsule_New(session, SESSION, free_capsule);
     tagline_options_free(options);
     if (!capsule)
@@ -43,7 +43,7 @@ static PyObject *new_session(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *labels(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const Session *session = PyCapsule_GetPointer(capsule, SESSION);
     if (!session)
-        return NULL;
+        return nullptr;
     size_t count;
     const char *const *names = tagline_session_labels(session->session, &count);
     PyObject *tuple = PyTuple_New((Py_ssize_t)count);
@@ -61,7 +61,7 @@ static bool borrow_string(PyObject *object, tagline_string *string) {
     Py_ssize_t size = 0;
     string->data = PyUnicode_AsUTF8AndSize(object, &size);
     string->size = (size_t)size;
-    return string->data != NULL;
+    return string->data != nullptr;
 }
 
 /* An input is running text, a tuple of tokens, or a _inputs.Steps. */
@@ -71,10 +71,10 @@ static bool is_steps(PyObject *text) {
     return PyTuple_Check(text) && !PyTuple_CheckExact(text) && PyTuple_Size(text) == STEPS_SIZE;
 }
 
-/* NULL, with no exception, if it has none. */
+/* Null, with no exception, if it has none. */
 static PyObject *tokens_of(PyObject *text) {
     PyObject *tokens = is_steps(text) ? PyTuple_GetItem(text, STEPS_TOKENS) : text;
-    return PyTuple_CheckExact(tokens) ? tokens : NULL;
+    return PyTuple_CheckExact(tokens) ? tokens : nullptr;
 }
 
 static size_t count_tokens(PyObject *texts) {
@@ -101,7 +101,7 @@ static bool borrow_inputs(PyObject *texts, tagline_input *inputs, tagline_string
         if (is_steps(text) ? !borrow_steps(text, &inputs[i])
                            : !tokens && !borrow_string(text, &inputs[i].text))
             return false;
-        inputs[i].tokens = tokens ? strings : NULL;
+        inputs[i].tokens = tokens ? strings : nullptr;
         inputs[i].token_count = tokens ? (size_t)PyTuple_Size(tokens) : 0;
         for (size_t t = 0; t < inputs[i].token_count; t++)
             if (!borrow_string(PyTuple_GetItem(tokens, (Py_ssize_t)t), strings++))
@@ -130,7 +130,7 @@ static char *pack_items(char *to, const tagline_span *spans, size_t count) {
 static PyObject *pack(const tagline_result *result) {
     uint32_t tokens = (uint32_t)result->token_count;
     size_t size = sizeof tokens + (tokens + result->span_count + result->segment_count) * sizeof(Item);
-    PyObject *packed = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)size);
+    PyObject *packed = PyBytes_FromStringAndSize(nullptr, (Py_ssize_t)size);
     if (packed) {
         char *start = memcpy(PyBytes_AsString(packed), &tokens, sizeof tokens);
         char *to = pack_items(start + sizeof tokens, result->tokens, tokens);
@@ -144,7 +144,7 @@ static PyObject *tag_and_pack(Session *session, const tagline_input *inputs, Py_
     const tagline_result *results;
     tagline_status status;
     WITHOUT_GIL(status = tagline_tag_many(session->session, inputs, (size_t)count, &results));
-    PyObject *list = call_succeeded(&session->call, status) ? PyList_New(count) : NULL;
+    PyObject *list = call_succeeded(&session->call, status) ? PyList_New(count) : nullptr;
     for (Py_ssize_t i = 0; list && i < count; i++) {
         PyObject *packed = pack(&results[i]);
         if (inputs[i].format) /* only the library knows its words */
@@ -156,11 +156,11 @@ static PyObject *tag_and_pack(Session *session, const tagline_input *inputs, Py_
 }
 
 static PyObject *tag(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule, *texts, *list = NULL;
+    PyObject *capsule, *texts, *list = nullptr;
     Session *session;
     if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyTuple_Type, &texts) ||
         !(session = PyCapsule_GetPointer(capsule, SESSION)))
-        return NULL;
+        return nullptr;
     tagline_input *inputs = PyMem_Calloc((size_t)PyTuple_Size(texts) + 1, sizeof *inputs);
     tagline_string *tokens = PyMem_Calloc(count_tokens(texts) + 1, sizeof *tokens);
     if (!inputs || !tokens)
@@ -176,14 +176,14 @@ static PyObject *tag(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 enum { START, END, LABEL, TEXT, CONFIDENCE, FIELD_COUNT, WHOLE_SPAN = -1 };
 
-PyTypeObject *span_type_new(void) {
+PyTypeObject *span_type_new() {
     static PyStructSequence_Field fields[] = {
         [START] = {"start", "the index of its first character"},
         [END] = {"end", "the index after its last"},
         [LABEL] = {"label", "its type, or a token's tag"},
         [TEXT] = {"text", "result.text[start:end]"},
         [CONFIDENCE] = {"confidence", "the probability that it is right"},
-        [FIELD_COUNT] = {0},
+        [FIELD_COUNT] = {},
     };
     static PyStructSequence_Desc description = {"tagline.Span", "A labelled stretch of text.", fields,
                                                 FIELD_COUNT};
@@ -223,7 +223,7 @@ static PyObject *unpack(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t size;
     int of_tokens, field;
     if (!PyArg_ParseTuple(arguments, "y#UOpi", &packed, &size, &text, &names, &of_tokens, &field))
-        return NULL;
+        return nullptr;
     uint32_t tokens = UINT32_MAX;
     if ((size_t)size >= sizeof tokens)
         memcpy(&tokens, packed, sizeof tokens);
@@ -244,9 +244,9 @@ static PyObject *unpack(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 PyMethodDef TAGGING_FUNCTIONS[] = {
-    {"new_session", new_session, METH_VARARGS, NULL},
-    {"labels", labels, METH_O, NULL},
-    {"tag", tag, METH_VARARGS, NULL},
-    {"unpack", unpack, METH_VARARGS, NULL},
-    {0},
+    {"new_session", new_session, METH_VARARGS, nullptr},
+    {"labels", labels, METH_O, nullptr},
+    {"tag", tag, METH_VARARGS, nullptr},
+    {"unpack", unpack, METH_VARARGS, nullptr},
+    {},
 };

@@ -13,7 +13,7 @@ static Status fail_at_first_error(const Audit *audit) {
 }
 
 static Status write_report(const Audit *audit, bool as_json, Output *output) {
-    Buffer text = {0};
+    Buffer text = {};
     Status status = as_json ? check_print_json(audit, &text) : check_print(audit, &text);
     if (status == TAGLINE_OK)
         status = output_drain(output, &text);

@@ -1,13 +1,13 @@
 #include "base/error.h"
 
-const char *tagline_version(void) {
+const char *tagline_version() {
     return TAGLINE_VERSION;
 }
 
-const char *tagline_error(void) {
+const char *tagline_error() {
     return error_message();
 }
 
-int tagline_error_number(void) {
+int tagline_error_number() {
     return error_number();
 }

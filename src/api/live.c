@@ -40,7 +40,7 @@ tagline_status tagline_live_new(const tagline_model *model, const tagline_option
     Status status = open_live(*live, model, options_or_defaults(options));
     if (status != TAGLINE_OK) {
         tagline_live_free(*live);
-        *live = NULL;
+        *live = nullptr;
     }
     return status;
 }

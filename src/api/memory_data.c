@@ -6,7 +6,7 @@
 #include "text/matrices.h"
 #include "text/print.h"
 
-/* `kind` is NULL for text. */
+/* `kind` is null for text. */
 static Status find_or_add(Options *options, const char *name, const FormatReader *kind, MemoryData **file) {
     if ((*file = memory_data_find(options->read.in_memory, name)))
         return (*file)->kind == kind
@@ -26,7 +26,7 @@ static Status find_or_add(Options *options, const char *name, const FormatReader
 tagline_status tagline_options_add_bytes(tagline_options *options, const char *name, const char *bytes,
                                          size_t size) {
     MemoryData *file;
-    TRY(find_or_add(options, name, NULL, &file));
+    TRY(find_or_add(options, name, nullptr, &file));
     buffer_add(&file->bytes, bytes, size);
     return buffer_status(&file->bytes);
 }
@@ -52,7 +52,7 @@ tagline_status tagline_options_add_sentence(tagline_options *options, const char
         if (!is_utf8(tokens[t]) || !is_utf8(tags[t]))
             return fail_at(name, 0, "token %zu or its tag is not UTF-8 text; convert it to UTF-8", t + 1);
     MemoryData *file;
-    TRY(find_or_add(options, name, NULL, &file));
+    TRY(find_or_add(options, name, nullptr, &file));
     buffer_add_char(&file->bytes, '{');
     add_list(&file->bytes, "tokens", tokens, count);
     add_list(&file->bytes, "tags", tags, count);

@@ -37,7 +37,7 @@ tagline_status tagline_model_to_bytes(const tagline_model *model, tagline_writer
 
 tagline_status tagline_model_from_bytes(const char *bytes, size_t size, tagline_model **model) {
     TensorFile *file;
-    *model = NULL;
+    *model = nullptr;
     TRY(tensor_file_open_bytes("<bytes>", (Slice){bytes, size}, "model", &file));
     return model_open(file, model);
 }
@@ -60,7 +60,7 @@ tagline_traits tagline_model_traits(const tagline_model *model) {
 tagline_status tagline_info(const tagline_model *model, const tagline_options *options) {
     options = options_or_defaults(options);
     TRY(output_spares_inputs(options->output.path, &model->path, 1));
-    Buffer out = {0};
+    Buffer out = {};
     (options->json ? info_add_json : info_add_text)(&out, model);
     Status status = output_save(options->output, &out);
     buffer_free(&out);

@@ -12,13 +12,13 @@ enum {
 };
 
 #define OPTION(member, name, letter, value, kind, least, most, commands, help)                               \
-    { {name, value, help, commands, letter, false}, kind, offsetof(Options, member), least, most }
+    {{name, value, help, commands, letter, false}, kind, offsetof(Options, member), least, most}
 #define NUMBER(member, name, value, kind, least, most, ...)                                                  \
     OPTION(member, name, 0, value, kind, least, most, __VA_ARGS__)
 #define CHOICE(member, name, words, first, ...)                                                              \
     OPTION(member, name, 0, words, FIELD_CHOICE, first, 0, __VA_ARGS__)
 #define STRING(member, name, value, ...) OPTION(member, name, 0, value, FIELD_STRING, 0, 0, __VA_ARGS__)
-#define FLAG(member, name, ...) OPTION(member, name, 0, NULL, FIELD_SWITCH, 0, 0, __VA_ARGS__)
+#define FLAG(member, name, ...) OPTION(member, name, 0, nullptr, FIELD_SWITCH, 0, 0, __VA_ARGS__)
 
 /* clang-format off */
 static const Field OPTION_FIELDS[] = {
@@ -64,9 +64,9 @@ static const Field OPTION_FIELDS[] = {
     FLAG(score.has_segments, "segments", TAGLINE_SCORE, "measure segments too (if plain tags come in long runs)"),
     STRING(score.background, "background", "TAG|none", SCORING, "the tag whose runs are not counted as segments (background)"),
     STRING(html, "html", "FILE", SCORING, "also write a page with the confusions and the mistakes"),
-    OPTION(latex, "latex", 'l', NULL, FIELD_SWITCH, 0, 0, SCORING, "print a LaTeX table"),
+    OPTION(latex, "latex", 'l', nullptr, FIELD_SWITCH, 0, 0, SCORING, "print a LaTeX table"),
     OPTION(score.delimiter, "delimiter", 'd', "TEXT", FIELD_STRING, 0, 0, TAGLINE_SCORE, "what separates the columns (spaces or tabs)"),
-    OPTION(score.is_raw, "raw", 'r', NULL, FIELD_SWITCH, 0, 0, TAGLINE_SCORE, "take each tag but O as a span of one token"),
+    OPTION(score.is_raw, "raw", 'r', nullptr, FIELD_SWITCH, 0, 0, TAGLINE_SCORE, "take each tag but O as a span of one token"),
     STRING(score.outside, "outside", "TAG", TAGLINE_SCORE, "another name for the tag O"),
 };
 /* clang-format on */
@@ -93,10 +93,10 @@ const tagline_option *tagline_option_at(size_t index) {
     if (index < COUNT_OF(OPTION_FIELDS))
         return &OPTION_FIELDS[index].about;
     index -= COUNT_OF(OPTION_FIELDS);
-    return index < SETTING_COUNT ? &SETTING_FIELDS[index].about : NULL;
+    return index < SETTING_COUNT ? &SETTING_FIELDS[index].about : nullptr;
 }
 
-tagline_options *tagline_options_new(void) {
+tagline_options *tagline_options_new() {
     Options *options = calloc(1, sizeof *options);
     if (!options)
         (void)fail_memory();
@@ -130,7 +130,7 @@ void tagline_options_write_to(tagline_options *options, tagline_writer writer, v
 }
 
 void tagline_options_free(tagline_options *options) {
-    for (MemoryData *file = options ? options->read.in_memory : NULL, *next; file; file = next) {
+    for (MemoryData *file = options ? options->read.in_memory : nullptr, *next; file; file = next) {
         next = file->next;
         buffer_free(&file->bytes);
         free(file);

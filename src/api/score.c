@@ -9,7 +9,7 @@
 #include "report/summary.h"
 
 typedef struct {
-    const Model *model; /* NULL if the file holds the predictions */
+    const Model *model; /* Null if the file holds the predictions */
     const char *path;
     const Options *options;
     Scores scores;
@@ -22,7 +22,8 @@ static Status score_file(Job *job, Mistakes *mistakes) {
     ScoreOptions how = options->score;
     how.sequence = options->read.sequence;
     Predictions predictions;
-    Status status = predictions_read(job->path, options->read.encoding, &how, mistakes != NULL, &predictions);
+    Status status =
+        predictions_read(job->path, options->read.encoding, &how, mistakes != nullptr, &predictions);
     if (status == TAGLINE_OK)
         status = predictions_score(&predictions, &how, options->read.tag_kind, &options->listener,
                                    &job->scores, mistakes);
@@ -89,7 +90,7 @@ static SummaryStyle style_of(const Job *job) {
 }
 
 static Status measure_and_print(Job *job, Output *output) {
-    TRY(job->options->html ? measure_with_page(job) : measure(job, NULL));
+    TRY(job->options->html ? measure_with_page(job) : measure(job, nullptr));
     TRY(summary_print(&job->scores, style_of(job), &job->text));
     return output_drain(output, &job->text);
 }
@@ -102,7 +103,7 @@ static Status check_options(const Job *job) {
         return fail(TAGLINE_ERROR_USAGE, "standard output takes the scores; give --html a file's name");
     if (outputs_collide(options->html, options->output.path))
         return fail(TAGLINE_ERROR_USAGE, "--html and -o name the same file; choose another name for one");
-    const char *inputs[] = {job->path, job->model ? job->model->path : NULL, options->read.label_names};
+    const char *inputs[] = {job->path, job->model ? job->model->path : nullptr, options->read.label_names};
     TRY(output_spares_inputs(options->html, inputs, COUNT_OF(inputs)));
     return output_spares_inputs(options->output.path, inputs, COUNT_OF(inputs));
 }
@@ -128,7 +129,7 @@ tagline_status tagline_eval(const tagline_model *model, const char *path, const 
 }
 
 tagline_status tagline_score(const char *path, const tagline_options *options) {
-    return run(NULL, path, options);
+    return run(nullptr, path, options);
 }
 
 /* The figures themselves */
@@ -168,14 +169,14 @@ static Status copy_scores(const Scores *from, OwnedScores *to) {
 
 tagline_status tagline_evaluate(const tagline_model *model, const char *path, const tagline_options *options,
                                 tagline_scores **scores) {
-    *scores = NULL;
+    *scores = nullptr;
     OwnedScores *owned = calloc(1, sizeof *owned);
     if (!owned)
         return fail_memory();
     Job job = {.model = model, .path = path, .options = options_or_defaults(options)};
     Status status = job.options->html ? check_options(&job) : TAGLINE_OK;
     if (status == TAGLINE_OK)
-        status = job.options->html ? measure_with_page(&job) : measure(&job, NULL);
+        status = job.options->html ? measure_with_page(&job) : measure(&job, nullptr);
     if (status == TAGLINE_OK)
         status = copy_scores(&job.scores, owned);
     job_free(&job);

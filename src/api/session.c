@@ -7,7 +7,7 @@
 tagline_status tagline_session_new(const tagline_model *model, const tagline_options *options,
                                    tagline_session **session) {
     options = options_or_defaults(options);
-    *session = NULL;
+    *session = nullptr;
     if (options->tag.n_best > 1)
         return fail(TAGLINE_ERROR_USAGE, "a session gives only the best answer; for n-best, tag files");
     if (!(*session = malloc(sizeof **session)))
@@ -20,7 +20,7 @@ tagline_status tagline_session_new(const tagline_model *model, const tagline_opt
                                                             .listener = options->listener});
     if (status != TAGLINE_OK) {
         tagline_session_free(*session);
-        *session = NULL;
+        *session = nullptr;
     }
     return status;
 }
@@ -42,7 +42,7 @@ tagline_status tagline_tag(tagline_session *session, const char *text, const tag
 
 tagline_status tagline_tag_tokens(tagline_session *session, const char *const *tokens, size_t count,
                                   const tagline_result **result) {
-    *result = NULL;
+    *result = nullptr;
     tagline_string *strings = calloc(count + 1, sizeof *strings);
     if (!strings)
         return fail_memory();

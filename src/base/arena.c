@@ -48,7 +48,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t item_size, size_t alignm
     bool fits = arena->newest && size + alignment <= arena->newest->capacity - arena->newest->used;
     if (too_large || (!fits && !add_block(arena, size + alignment))) {
         arena->failed = true;
-        return NULL;
+        return nullptr;
     }
     ArenaBlock *block = arena->newest;
     char *piece = block->bytes + block->used;
@@ -60,13 +60,13 @@ void *arena_allocate(Arena *arena, size_t count, size_t item_size, size_t alignm
 
 void *arena_allocate_zeros(Arena *arena, size_t count, size_t item_size, size_t alignment) {
     void *piece = arena_allocate(arena, count, item_size, alignment);
-    return piece ? memset(piece, 0, count * item_size) : NULL;
+    return piece ? memset(piece, 0, count * item_size) : nullptr;
 }
 
 Slice arena_copy(Arena *arena, Slice slice) {
     char *copy = ARENA_ARRAY(arena, char, slice.size + 1);
     if (!copy)
-        return (Slice){0};
+        return (Slice){};
     if (slice.size)
         memcpy(copy, slice.data, slice.size);
     copy[slice.size] = '\0';
@@ -81,7 +81,7 @@ static void *adopt(Arena *arena, Buffer *buffer) {
         *buffer = (Buffer){.failed = buffer->failed};
     }
     buffer->size = 0;
-    return adopted ? adopted->buffer.data : NULL;
+    return adopted ? adopted->buffer.data : nullptr;
 }
 
 static void free_adopted(Arena *arena) {
@@ -95,8 +95,8 @@ void *arena_take(Arena *arena, Buffer *buffer) {
     if (size >= SMALLEST_ADOPTED && buffer->capacity)
         return adopt(arena, buffer);
     buffer->size = 0;
-    void *items = size ? arena_allocate(arena, size, 1, _Alignof(max_align_t)) : NULL;
-    return items ? memcpy(items, buffer->data, size) : NULL;
+    void *items = size ? arena_allocate(arena, size, 1, alignof(max_align_t)) : nullptr;
+    return items ? memcpy(items, buffer->data, size) : nullptr;
 }
 
 size_t arena_size(const Arena *arena) {
@@ -124,12 +124,12 @@ void arena_reset(Arena *arena) {
         return;
     free_blocks(block->older);
     ASAN_POISON_MEMORY_REGION(block->bytes, block->used);
-    block->older = NULL;
+    block->older = nullptr;
     block->used = 0;
 }
 
 void arena_free(Arena *arena) {
     free_adopted(arena);
     free_blocks(arena->newest);
-    *arena = (Arena){0};
+    *arena = (Arena){};
 }

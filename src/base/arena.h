@@ -12,18 +12,18 @@ typedef struct {
     bool failed; /* stays set until the next reset, so that a run of allocations needs one check */
 } Arena;
 
-/* Uninitialised room for `count` items, or NULL. `alignment` is a power of two. */
+/* Uninitialised room for `count` items, or null. `alignment` is a power of two. */
 void *arena_allocate(Arena *arena, size_t count, size_t item_size, size_t alignment);
 void *arena_allocate_zeros(Arena *arena, size_t count, size_t item_size, size_t alignment);
 
-#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type), _Alignof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type), alignof(Type)))
 #define ARENA_ZEROS(arena, Type, count)                                                                      \
-    ((Type *)arena_allocate_zeros(arena, count, sizeof(Type), _Alignof(Type)))
+    ((Type *)arena_allocate_zeros(arena, count, sizeof(Type), alignof(Type)))
 
-/* A copy with a NUL after it; its data is NULL without memory. */
+/* A copy with a NUL after it; its data is null without memory. */
 Slice arena_copy(Arena *arena, Slice slice);
 
-/* A buffer's items, or NULL if there are none. Empties the buffer, and takes on its failure.
+/* A buffer's items, or null if there are none. Empties the buffer, and takes on its failure.
  * Few are copied; of many, the arena takes over the buffer's memory. */
 void *arena_take(Arena *arena, Buffer *buffer);
 

@@ -12,10 +12,10 @@ typedef struct {
 
 bool buffer_grow(Buffer *buffer, size_t extra);
 
-/* Adds `size` uninitialised bytes and returns them, or NULL. */
+/* Adds `size` uninitialised bytes and returns them, or null. */
 static inline void *buffer_extend(Buffer *buffer, size_t size) {
     if (size >= buffer->capacity - buffer->size && !buffer_grow(buffer, size))
-        return NULL;
+        return nullptr;
     buffer->size += size;
     return buffer->data + buffer->size - size;
 }

@@ -6,8 +6,8 @@
 
 #include "base/unicode.h"
 
-static _Thread_local char message[MESSAGE_CAPACITY];
-static _Thread_local int system_number;
+static thread_local char message[MESSAGE_CAPACITY];
+static thread_local int system_number;
 
 void error_set(const char *path, size_t line, const char *format, ...) {
     char cause[MESSAGE_CAPACITY];
@@ -30,11 +30,11 @@ void error_set_system(const char *path, const char *action, int number) {
     system_number = number;
 }
 
-const char *error_message(void) {
+const char *error_message() {
     return message;
 }
 
-int error_number(void) {
+int error_number() {
     return system_number;
 }
 

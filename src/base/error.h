@@ -17,14 +17,14 @@ typedef tagline_status Status;
 
 enum { MESSAGE_CAPACITY = 1024 };
 
-/* Sets the message to "PATH:LINE: ...", without the path if it is NULL and the line if it is 0. */
+/* Sets the message to "PATH:LINE: ...", without the path if it is null and the line if it is 0. */
 PRINTF_LIKE(3) void error_set(const char *path, size_t line, const char *format, ...);
 void error_set_system(const char *path, const char *action, int number);
-const char *error_message(void);
-int error_number(void); /* the errno value behind the message, or 0 */
+const char *error_message();
+int error_number(); /* the errno value behind the message, or 0 */
 
 /* Each sets the message and gives the status. Macros, so that static analysis sees a failure. */
-#define fail(status, ...) (error_set(NULL, 0, __VA_ARGS__), (Status)(status))
+#define fail(status, ...) (error_set(nullptr, 0, __VA_ARGS__), (Status)(status))
 #define fail_at(path, line, ...) (error_set(path, line, __VA_ARGS__), (Status)TAGLINE_ERROR_DATA)
 #define fail_model(path, ...) (error_set(path, 0, __VA_ARGS__), (Status)TAGLINE_ERROR_MODEL)
 #define fail_io(path, action, errno_value)                                                                   \

@@ -79,7 +79,7 @@ void field_format(const Field *field, const void *object, Buffer *out) {
 }
 
 static size_t value_size(const Field *field) {
-    _Static_assert(sizeof(int) == sizeof(float), "numbers and choices are alike in size");
+    static_assert(sizeof(int) == sizeof(float), "numbers and choices are alike in size");
     return field->kind == FIELD_SWITCH ? sizeof(bool) : sizeof(int);
 }
 

@@ -33,6 +33,6 @@ Status json_load_slice(Slice text, size_t flags, json_t **value, json_error_t *e
     if (!pieces.is_out_of_memory && errno != ENOMEM && (*value || error->text[0]))
         return TAGLINE_OK;
     json_decref(*value);
-    *value = NULL;
+    *value = nullptr;
     return fail_memory();
 }

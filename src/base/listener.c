@@ -11,7 +11,7 @@ static bool deliver(const Listener *listener, tagline_event event) {
 }
 
 [[gnu::format(printf, 3, 0)]] static void say(const Listener *listener, tagline_event_kind kind,
-                                                      const char *format, va_list arguments) {
+                                              const char *format, va_list arguments) {
     char message[MESSAGE_CAPACITY];
     vsnprintf(message, sizeof message, format, arguments);
     unicode_make_printable(message);
@@ -42,7 +42,7 @@ Status listener_progress(const Listener *listener, const char *stage, double fra
     return deliver(listener, event) ? TAGLINE_OK : fail(TAGLINE_STOPPED, "stopped");
 }
 
-double clock_seconds(void) {
+double clock_seconds() {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;

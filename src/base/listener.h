@@ -17,4 +17,4 @@ void listener_epoch(const Listener *listener, const tagline_epoch *epoch);
 Status listener_progress(const Listener *listener, const char *stage, double fraction, double seconds_left);
 
 /* Seconds on a clock that never goes back. */
-double clock_seconds(void);
+double clock_seconds();

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 /* Puts this thread in the C locale, and returns what leave_c_locale() needs. */
-static locale_t enter_c_locale(void) {
-    return uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+static locale_t enter_c_locale() {
+    return uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
 }
 
 static void leave_c_locale(locale_t before) {
@@ -34,7 +34,7 @@ void number_add_shortest(Buffer *out, float number) {
     locale_t before = enter_c_locale();
     for (int digits = 6; digits <= 9; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, (double)number);
-        if ((float)strtod(text, NULL) == number)
+        if ((float)strtod(text, nullptr) == number)
             break;
     }
     leave_c_locale(before);

@@ -59,7 +59,7 @@ static bool reveal_temporary(const Output *output) {
 /* Creates a new file beside the target, with the permissions of the file that it will replace. */
 static Status open_temporary(Output *output, const struct stat *old) {
     const char *path = output->to.path;
-    output->target = old ? realpath(path, NULL) : strdup(path); /* a symbolic link stays one */
+    output->target = old ? realpath(path, nullptr) : strdup(path); /* a symbolic link stays one */
     size_t size = output->target ? strlen(output->target) + SUFFIX_CAPACITY : 0;
     if (!size || !(output->temporary = malloc(size)))
         return fail_memory();
@@ -94,7 +94,7 @@ Status output_open(Output *output, Destination to) {
         return (output->file = fopen(to.path, "ae")) ? TAGLINE_OK : fail_io(to.path, "write", errno);
     if (exists && access(to.path, W_OK) != 0)
         return fail_io(to.path, "write", errno);
-    Status status = open_temporary(output, exists ? &old : NULL);
+    Status status = open_temporary(output, exists ? &old : nullptr);
     return status == TAGLINE_OK ? status : output_close(output, status);
 }
 
@@ -151,7 +151,7 @@ Status output_close(Output *output, Status status) {
         status = close_file(output, status);
     free(output->target);
     free(output->temporary);
-    *output = (Output){0};
+    *output = (Output){};
     return status;
 }
 
@@ -167,7 +167,7 @@ Status output_spares_inputs(const char *path, const char *const *inputs, size_t 
         return TAGLINE_OK;
     for (size_t i = 0; i < count; i++) {
         char room[PATH_MAX];
-        const char *file = inputs[i] ? path_file(inputs[i], room, NULL) : NULL;
+        const char *file = inputs[i] ? path_file(inputs[i], room, nullptr) : nullptr;
         if (!file || (strcmp(file, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(file, &in)))
             continue;
         if (is_same_file(&in, &out))

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Destination to;
     FILE *file;
-    char *target, *temporary; /* NULL where `path` is a stream */
+    char *target, *temporary; /* Null where `path` is a stream */
     bool is_hidden;           /* the temporary file has no name until it is whole */
 } Output;
 
@@ -35,10 +35,10 @@ Status output_close(Output *output, Status status);
 /* Opens, drains and closes. */
 Status output_save(Destination to, Buffer *buffer);
 
-/* Refuses an output path that is the same file as one of the inputs. NULL paths are passed over. */
+/* Refuses an output path that is the same file as one of the inputs. Null paths are passed over. */
 Status output_spares_inputs(const char *path, const char *const *inputs, size_t count);
 
-/* Whether two paths name one file, which need not exist yet. Either may be NULL. */
+/* Whether two paths name one file, which need not exist yet. Either may be null. */
 bool outputs_collide(const char *a, const char *b);
 
 /* Removes the temporary files that killed processes left while they wrote `path`. */

@@ -24,7 +24,7 @@ const char *path_file(const char *path, char room[PATH_MAX], const char **member
     struct stat about;
     const char *colon = strchr(path, ':');
     if (colon && stat(path, &about) == 0)
-        colon = NULL;
+        colon = nullptr;
     for (; colon; colon = strchr(colon + 1, ':')) {
         size_t size = MIN((size_t)(colon - path), PATH_MAX - 1);
         memcpy(room, path, size);
@@ -33,7 +33,7 @@ const char *path_file(const char *path, char room[PATH_MAX], const char **member
             break;
     }
     if (member)
-        *member = colon ? colon + 1 : NULL;
+        *member = colon ? colon + 1 : nullptr;
     return colon ? room : path;
 }
 

@@ -1,7 +1,6 @@
 /* Borrowed bytes, and the small macros that every layer uses. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -65,12 +64,12 @@ static inline bool slice_has(Slice slice, char byte) {
     return slice.size && memchr(slice.data, byte, slice.size);
 }
 
-/* Takes from `rest` all before the first `separator`. After the last piece, the data of `rest` is NULL. */
+/* Takes from `rest` all before the first `separator`. After the last piece, the data of `rest` is null. */
 static inline Slice slice_cut(Slice *rest, char separator) {
     Slice all = *rest;
-    const char *found = all.size ? memchr(all.data, separator, all.size) : NULL;
+    const char *found = all.size ? memchr(all.data, separator, all.size) : nullptr;
     size_t size = found ? (size_t)(found - all.data) : all.size;
-    *rest = found ? slice_between(all, size + 1, all.size) : (Slice){0};
+    *rest = found ? slice_between(all, size + 1, all.size) : (Slice){};
     return (Slice){all.data, size};
 }
 

@@ -139,7 +139,7 @@ Status counter_select(const Counter *counter, size_t minimum, size_t limit, Stri
     qsort(kept, count, sizeof *kept, by_bytes);
     Status status = TAGLINE_OK;
     for (size_t i = 0; i < count && status == TAGLINE_OK; i++)
-        status = string_table_add(table, kept[i].string, &(int32_t){0});
+        status = string_table_add(table, kept[i].string, &(int32_t){});
     free(kept);
     return status;
 }

@@ -17,9 +17,9 @@ enum { MOST_THREADS = 256 };
  * and sleeps only late: a busy machine's scheduler tends to wake it on the core of the one that it waits for.
  * But once a yield shows that another thread wants this core, spinning would only hold that one up, and each
  * further yield could give a whole turn away. */
-static const double SPIN_SECONDS = 20e-6, YIELD_SECONDS = 20e-3, SHARED_YIELD_SECONDS = 100e-6;
+static constexpr double SPIN_SECONDS = 20e-6, YIELD_SECONDS = 20e-3, SHARED_YIELD_SECONDS = 100e-6;
 
-static _Thread_local bool shares_core;
+static thread_local bool shares_core;
 
 struct Barrier {
     atomic_int arrived, round, sleepers;
@@ -80,7 +80,7 @@ static void *run_member(void *argument) {
     Member *member = argument;
     await_round_after(member->team.barrier, 0); /* until the team's size is known */
     member->work(&member->team, member->context);
-    return NULL;
+    return nullptr;
 }
 
 void team_run(int size, void (*work)(const Team *team, void *context), void *context) {
@@ -90,7 +90,7 @@ void team_run(int size, void (*work)(const Team *team, void *context), void *con
     for (; started < MIN(size, MOST_THREADS); started++) {
         Member *member = &members[started];
         *member = (Member){.team = {.rank = started, .barrier = &barrier}, .work = work, .context = context};
-        if (pthread_create(&member->thread, NULL, run_member, member) != 0)
+        if (pthread_create(&member->thread, nullptr, run_member, member) != 0)
             break; /* a smaller team gives the same results */
     }
     for (int rank = 1; rank < started; rank++)
@@ -98,7 +98,7 @@ void team_run(int size, void (*work)(const Team *team, void *context), void *con
     open_next_round(&barrier);
     work(&(Team){.size = started, .barrier = &barrier}, context);
     for (int rank = 1; rank < started; rank++)
-        pthread_join(members[rank].thread, NULL);
+        pthread_join(members[rank].thread, nullptr);
 }
 
 Range team_share(const Team *team, int count, int grain) {
@@ -109,20 +109,20 @@ Range team_share(const Team *team, int count, int grain) {
 
 /* cgroup v2 writes "QUOTA PERIOD" in microseconds, or "max PERIOD". v1 has a file for each, and -1 for "max".
  */
-static int cores_by_quota(void) {
+static int cores_by_quota() {
     char line[64], *rest;
     path_read_line("/sys/fs/cgroup/cpu.max", line, sizeof line);
-    double quota = strtod(line, &rest), period = strtod(rest, NULL);
+    double quota = strtod(line, &rest), period = strtod(rest, nullptr);
     if (!*line) {
         path_read_line("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", line, sizeof line);
-        quota = strtod(line, NULL);
+        quota = strtod(line, nullptr);
         path_read_line("/sys/fs/cgroup/cpu/cpu.cfs_period_us", line, sizeof line);
-        period = strtod(line, NULL);
+        period = strtod(line, nullptr);
     }
     return quota > 0 && period > 0 ? (int)fmin(ceil(quota / period), MOST_THREADS) : MOST_THREADS;
 }
 
-static int cores_by_affinity(void) {
+static int cores_by_affinity() {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)

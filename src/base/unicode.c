@@ -41,7 +41,7 @@ static void add_mapped(Buffer *out, Slice text, utf8proc_option_t options) {
     enum { MOST_POINTS = 1024 };
     utf8proc_int32_t points[MOST_POINTS + 1];
     const uint8_t *bytes = (const uint8_t *)text.data;
-    uint8_t *mapped = NULL;
+    uint8_t *mapped = nullptr;
     options |= UTF8PROC_STABLE | UTF8PROC_COMPOSE;
     utf8proc_ssize_t size = utf8proc_decompose(bytes, (ptrdiff_t)text.size, points, MOST_POINTS, options);
     if (size > MOST_POINTS)

@@ -33,10 +33,10 @@ void compute_multiply(const Compute *on, Matrix a, Matrix b, Matrix c, Product h
         Range mine = team_share(&on->team, c.columns, LINE_FLOATS);
         b = columns_of(b, how.transpose_b, mine);
         c = my_columns(on, c);
-        how.bias = how.bias ? how.bias + mine.start : NULL;
+        how.bias = how.bias ? how.bias + mine.start : nullptr;
     }
     if (in_shorts)
-        on->kernels->multiply_shorts(a, b, NULL, c, how, on->room);
+        on->kernels->multiply_shorts(a, b, nullptr, c, how, on->room);
     else
         on->kernels->multiply(a, b, c, how);
 }
@@ -62,7 +62,7 @@ void compute_pack(const Compute *on, Matrix b, bool transpose, Panels panels) {
 
 void compute_multiply_packed(const Compute *on, Matrix a, Panels panels, Matrix c, Product how) {
     if (suits_shorts(on, MIN(a.columns, c.columns)))
-        on->kernels->multiply_shorts(a, (Matrix){0}, panels.floats, c, how, on->room);
+        on->kernels->multiply_shorts(a, (Matrix){}, panels.floats, c, how, on->room);
     else
         on->kernels->multiply_packed(a, panels.floats, c, how);
 }

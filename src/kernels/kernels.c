@@ -32,7 +32,7 @@ const Kernels *kernels_available(int index) {
     tables[count++] = &KERNELS_neon;
 #endif
     tables[count++] = &KERNELS_portable;
-    return index < count ? tables[index] : NULL;
+    return index < count ? tables[index] : nullptr;
 }
 
 Status kernels_choose(const Kernels **kernels) {
@@ -44,7 +44,7 @@ Status kernels_choose(const Kernels **kernels) {
                 name, kernels_available(0)->name);
 }
 
-uint64_t subnormals_flush(void) {
+uint64_t subnormals_flush() {
     uint64_t mode = 0;
 #if defined(__x86_64__)
     mode = _mm_getcsr();
@@ -56,12 +56,11 @@ uint64_t subnormals_flush(void) {
     return mode;
 }
 
-void subnormals_restore(uint64_t mode) {
+void subnormals_restore(uint64_t) {
 #if defined(__x86_64__)
     _mm_setcsr((unsigned)mode);
 #elif defined(__aarch64__)
     __asm__ volatile("msr fpcr, %0" : : "r"(mode));
 #else
-    (void)mode;
 #endif
 }

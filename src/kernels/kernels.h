@@ -12,8 +12,8 @@ typedef struct {
 
 /* A right-hand matrix in the order that the product reads it: panel after panel of `panel_width` columns. */
 typedef struct {
-    float *floats;    /* [panels, depth, panel_width], or NULL */
-    int8_t *bytes;    /* [blocks, panels, depth / 4, panel_width, 4], or NULL */
+    float *floats;    /* [panels, depth, panel_width], or null */
+    int8_t *bytes;    /* [blocks, panels, depth / 4, panel_width, 4], or null */
     float *scales;    /* of the bytes, per block and column */
     int32_t *offsets; /* where each of those sums starts */
 } Panels;
@@ -64,7 +64,7 @@ typedef struct {
     void (*pack_bytes)(Matrix b, Panels panels);
     void (*multiply_bytes)(Matrix a, Panels panels, Matrix c, Product how);
 
-    /* The same in 16-bit integers, for a depth of 2 or more. `packed` stands for b unless it is NULL. */
+    /* The same in 16-bit integers, for a depth of 2 or more. `packed` stands for b unless it is null. */
     void (*pack_shorts)(Matrix b, bool transpose, float *panels, float *room);
     void (*multiply_shorts)(Matrix a, Matrix b, const float *packed, Matrix c, Product how, float *room);
 
@@ -125,7 +125,7 @@ typedef struct {
     void (*blend)(const float *x, float share, float *average, int count);
 } Kernels;
 
-/* The tables that this processor can run, best first; NULL past the last. */
+/* The tables that this processor can run, best first; null past the last. */
 const Kernels *kernels_available(int index);
 
 /* The best table, or the one that the environment variable TAGLINE_KERNELS names. */
@@ -133,5 +133,5 @@ Status kernels_choose(const Kernels **kernels);
 
 /* Makes this thread treat subnormal floats as zero, since they are slow and decaying momentum makes many.
  * Returns the old mode, for subnormals_restore(). */
-uint64_t subnormals_flush(void);
+uint64_t subnormals_flush();
 void subnormals_restore(uint64_t mode);

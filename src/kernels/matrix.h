@@ -35,11 +35,11 @@ static inline float *matrix_row(Matrix m, int row) {
 }
 
 static inline Matrix matrix_rows(Matrix m, int first, int count) {
-    return (Matrix){m.data ? matrix_row(m, first) : NULL, count, m.columns, m.stride};
+    return (Matrix){m.data ? matrix_row(m, first) : nullptr, count, m.columns, m.stride};
 }
 
 static inline Matrix matrix_columns(Matrix m, int first, int count) {
-    return (Matrix){m.data ? m.data + first : NULL, m.rows, count, m.stride};
+    return (Matrix){m.data ? m.data + first : nullptr, m.rows, count, m.stride};
 }
 
 /* A matrix with its padding counted as columns. */

@@ -65,7 +65,7 @@ static Groups group_words(WordIndex *index, const Excerpt *excerpts, const Batch
     int32_t *groups = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens),
             *members = ARENA_ARRAY(arena, int32_t, (size_t)batch->tokens);
     if (arena->failed)
-        return (Groups){0};
+        return (Groups){};
     Groups found = {members, groups,
                     .count = find_groups(index, excerpts, batch->sentences.count, ids, groups)};
     for (int t = 0; t < batch->tokens; t++)

@@ -10,7 +10,7 @@
 /* A sentence, or a piece of a long one. */
 typedef struct {
     const Token *tokens;
-    const int32_t *gold; /* [count] tag ids, or NULL; those that have them come first in a batch */
+    const int32_t *gold; /* [count] tag ids, or null; those that have them come first in a batch */
     int count;
     bool starts_block;
     bool is_cut_off; /* neither gives nor takes document context */
@@ -43,7 +43,7 @@ typedef struct {
      * token. They give rows first_word .. of the projections, and word_rows[token] picks among all rows. */
     const Word *words;
     int word_count, first_word;
-    const int32_t *word_rows; /* NULL where each token has its own */
+    const int32_t *word_rows; /* Null where each token has its own */
 
     Groups groups; /* tokens of one block with the same folded word */
 } Batch;

@@ -26,9 +26,9 @@ void decoder_plan(Decoder *decoder, int longest, Arena *scratch) {
 Path *decoder_new_paths(const Decoder *decoder, size_t tokens, size_t count, Arena *arena) {
     Path *paths = ARENA_ARRAY(arena, Path, count);
     int32_t *tags = ARENA_ARRAY(arena, int32_t, count * tokens);
-    float *shares = decoder->options.confidences ? ARENA_ARRAY(arena, float, 2 * count * tokens) : NULL;
+    float *shares = decoder->options.confidences ? ARENA_ARRAY(arena, float, 2 * count * tokens) : nullptr;
     if (arena->failed)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < count; i++) {
         paths[i] = (Path){.tags = tags + i * tokens};
         if (shares) {

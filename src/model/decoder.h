@@ -14,7 +14,7 @@ typedef struct {
     const Kernels *kernels;
     TagOptions options;
     Chain chain;
-    const float *steering; /* [tags] added to the emissions when paths are chosen; may be NULL */
+    const float *steering; /* [tags] added to the emissions when paths are chosen; may be null */
     bool is_free; /* as in Crf. The chain is then one row of zeros, and no step is quadratic in the tags */
     Matrix best;  /* scratch, as long as the longest sentence */
     Lattice lattice;
@@ -25,7 +25,7 @@ void decoder_init(Decoder *decoder, const Kernels *kernels, const Crf *crf, floa
                   TagOptions options, Arena *arena);
 void decoder_plan(Decoder *decoder, int longest, Arena *scratch);
 
-/* Room for `count` paths over `tokens` tokens, with confidences if they are wanted. NULL without memory. */
+/* Room for `count` paths over `tokens` tokens, with confidences if they are wanted. Null without memory. */
 Path *decoder_new_paths(const Decoder *decoder, size_t tokens, size_t count, Arena *arena);
 
 /* Fills up to `wanted` paths from decoder_new_paths(), and returns how many there are. Alters the emissions.

@@ -55,7 +55,7 @@ void feature_layer_plan(const FeatureLayer *layer, Planner *planner, const Setti
         tape->symbols = plan_symbols(planner, settings, vocabulary, batch);
         tape->symbols.table = layer->symbols;
         tape->symbols.y = tape->sum;
-        tape->symbols.adds = layer->numbers.weight != NULL;
+        tape->symbols.adds = layer->numbers.weight != nullptr;
     }
     highway_plan(&layer->highway, planner, settings->input_dropout, tape->sum, y, &tape->highway);
 }
@@ -76,7 +76,7 @@ void feature_layer_backward(const Compute *on, const FeatureLayer *layer, const 
                             Matrix dy) {
     highway_backward(on, &layer->highway, &tape->highway, dy);
     if (layer->numbers.weight)
-        linear_backward(on, &layer->numbers, tape->numbers, dy, (Matrix){0});
+        linear_backward(on, &layer->numbers, tape->numbers, dy, (Matrix){});
     if (layer->symbols)
         embedding_backward(on, &tape->symbols, dy);
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
     Linear numbers;     /* undefined without numbers */
-    Parameter *symbols; /* NULL without symbols */
+    Parameter *symbols; /* Null without symbols */
     Highway highway;
 } FeatureLayer;
 

@@ -4,8 +4,8 @@
 
 enum { WIDEST_TABLE = 1 << 16 };
 
-static const char *const NAMINGS[] = {"nothing", "header", "position", "key", NULL};
-static const char *const ROLES[] = {"number", "symbol", "word", "sequence", "label", NULL};
+static const char *const NAMINGS[] = {"nothing", "header", "position", "key", nullptr};
+static const char *const ROLES[] = {"number", "symbol", "word", "sequence", "label", nullptr};
 static const char *const KEYS[KEYS_COUNT] = {"features_key", "word_key", "label_key"};
 
 static json_t *columns_to_json(const FeatureSet *set) {
@@ -15,7 +15,7 @@ static json_t *columns_to_json(const FeatureSet *set) {
         json_t *pair = json_pack("[s% s]", name.data, name.size, ROLES[feature_set_column(set, id).role]);
         if (json_array_append_new(columns, pair) != 0) {
             json_decref(columns);
-            return NULL;
+            return nullptr;
         }
     }
     return columns;
@@ -29,7 +29,7 @@ json_t *features_to_json(const FeatureSet *set) {
         const char *keys = feature_set_keys(set, which);
         if (keys && json_object_set_new(object, KEYS[which], json_string(keys)) != 0) {
             json_decref(object);
-            return NULL;
+            return nullptr;
         }
     }
     return object;
@@ -71,7 +71,7 @@ static bool columns_agree(const FeatureSet *set, json_int_t numbers, bool has_sy
 }
 
 Status features_from_json(json_t *object, FeatureSet *set, bool *is_valid) {
-    *set = (FeatureSet){0};
+    *set = (FeatureSet){};
     *is_valid = true;
     if (!object)
         return TAGLINE_OK;

@@ -5,8 +5,8 @@
 
 #include "text/features.h"
 
-/* NULL without memory. */
+/* Null without memory. */
 json_t *features_to_json(const FeatureSet *set);
 
-/* NULL stands for words alone. Fails only for want of memory. The set needs freeing whatever the outcome. */
+/* Null stands for words alone. Fails only for want of memory. The set needs freeing whatever the outcome. */
 Status features_from_json(json_t *object, FeatureSet *set, bool *is_valid);

@@ -21,7 +21,7 @@ json_t *history_to_json(const Model *model) {
                                 number_or_null(epoch->dev_score), "best_so_far", epoch->is_best);
         if (json_array_append_new(array, row) != 0) {
             json_decref(array);
-            array = NULL;
+            array = nullptr;
         }
     }
     return array;

@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 
-/* NULL without memory. */
+/* Null without memory. */
 json_t *history_to_json(const Model *model);
 
 /* Fills model->epochs, which has room for all of them. False if the array is not a learning curve. */

@@ -96,7 +96,7 @@ static void add_size_json(Buffer *out, const char *key, DataSize size) {
 
 /* Numbers as numbers, and words as strings. */
 static void add_settings_json(Buffer *out, const Settings *settings) {
-    Buffer text = {0};
+    Buffer text = {};
     buffer_add_char(out, '{');
     for (const Field *field = SETTING_FIELDS; field < SETTING_FIELDS + SETTING_COUNT;
          field++, text.size = 0) {

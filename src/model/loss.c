@@ -8,7 +8,7 @@ Status loss_plan(const Network *network, Planner *planner, const Batch *batch, L
     Arena *arena = planner->arena;
     const Pass *pass = &tape->pass;
     network_plan(network, planner, batch, network_new_projections(network, arena, batch->word_count),
-                 (Matrix){0}, &tape->pass);
+                 (Matrix){}, &tape->pass);
     if (network->settings.crf)
         crf_plan(&network->crf, planner, batch->labelled, &tape->crf);
     for (int i = 0; i < network->language_model_count; i++) {
@@ -107,7 +107,7 @@ static void push_inputs(const Compute *on, const Network *network, const LossTap
 }
 
 Loss loss_compute(const Compute *on, const Network *network, const LossTape *tape) {
-    const float *s = network->balance ? network->balance->value.data : NULL;
+    const float *s = network->balance ? network->balance->value.data : nullptr;
     float tagging_weight = s ? expf(-s[0]) : 1,
           language_weight = s ? expf(-s[1]) : network->settings.lm_weight;
     Matrix d_read = embedder_input(&network->embedder, tape->d_embedded, INPUT_CHARS);

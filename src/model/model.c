@@ -12,7 +12,7 @@ const tagline_epoch *model_best_epoch(const Model *model) {
     for (size_t i = model->epoch_count; i-- > 0;)
         if (model->epochs[i].is_best)
             return &model->epochs[i];
-    return NULL;
+    return nullptr;
 }
 
 static json_t *size_to_json(DataSize size) {
@@ -55,9 +55,9 @@ Status model_write(const Model *model, Output *output) {
     if (about && !feature_set_is_empty(&model->features) &&
         json_object_set_new(about, "features", features_to_json(&model->features)) != 0) {
         json_decref(about);
-        about = NULL;
+        about = nullptr;
     }
-    TensorList list = {0};
+    TensorList list = {};
     list_tensors(model, &list);
     Status status = about ? tensor_file_write(output, "model", about, &list) : fail_memory();
     buffer_free(&list);
@@ -185,14 +185,14 @@ Status model_open(TensorFile *file, Model **model) {
     Status status = read_model(*model);
     if (status != TAGLINE_OK) {
         model_free(*model);
-        *model = NULL;
+        *model = nullptr;
     }
     return status;
 }
 
 Status model_load(const char *path, Model **model) {
     TensorFile *file;
-    *model = NULL;
+    *model = nullptr;
     TRY(tensor_file_open(path, "model", &file));
     return model_open(file, model);
 }

@@ -21,20 +21,20 @@ struct tagline_model {
     Network network;
     float sharpness;         /* scales the scores for confidences, so that those match the dev data */
     float span_bias;         /* added to the score of every span when the best path is chosen */
-    const char *label_field; /* the CoNLL-U fields that it predicts, or NULL */
+    const char *label_field; /* the CoNLL-U fields that it predicts, or null */
 
     DataSize training, dev;
     tagline_epoch *epochs; /* the learning curve */
     size_t epoch_count;
 
-    const char *path; /* of the file that it was loaded from, or NULL */
+    const char *path; /* of the file that it was loaded from, or null */
     TensorFile *file; /* that file, in which its tables and numbers lie */
     Arena arena;      /* the rest */
 };
 
 typedef struct tagline_model Model;
 
-/* The epoch whose weights the model has, or NULL if none was finished. */
+/* The epoch whose weights the model has, or null if none was finished. */
 const tagline_epoch *model_best_epoch(const Model *model);
 
 /* From the "about" of a model or a checkpoint. False if it is out of range. */

@@ -92,7 +92,7 @@ void network_plan(const Network *network, Planner *planner, const Batch *batch, 
     }
     Packing packing = packing_new(planner->arena, batch->sentences.starts, batch->sentences.count);
     for (int i = 0; i < settings->word_layers; i++) {
-        LstmWiring wiring = {.inputs = i ? NULL : batch->word_rows,
+        LstmWiring wiring = {.inputs = i ? nullptr : batch->word_rows,
                              .carried = matrix_rows(carried, 2 * i, 2)};
         pass->layers[i].projections =
             i ? network_new_projections(network, planner->arena, batch->tokens) : projections;

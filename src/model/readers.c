@@ -90,7 +90,7 @@ void readers_plan(const Readers *readers, Planner *planner, const Settings *sett
     tape->states = matrix_new(arena, batch->word_count, lstm_outputs(&readers->lstm));
 
     Packing packing = packing_new(arena, text.starts, text.runs);
-    LstmWiring wiring = {.inputs = shares ? text.chars : NULL,
+    LstmWiring wiring = {.inputs = shares ? text.chars : nullptr,
                          .outputs = {text.words[FORWARD], text.words[BACKWARD]}};
     lstm_plan(&readers->lstm, planner, &packing, wiring, &tape->lstm);
 }

@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #define SETTING(member, name, value, kind, least, most, help)                                                \
-    { {name, value, help, TAGLINE_TRAIN, 0, true}, kind, offsetof(Settings, member), least, most }
+    {{name, value, help, TAGLINE_TRAIN, 0, true}, kind, offsetof(Settings, member), least, most}
 
 /* clang-format off */
 const Field SETTING_FIELDS[] = {
@@ -23,7 +23,7 @@ const Field SETTING_FIELDS[] = {
     SETTING(word_hidden, "word-hidden", "N", FIELD_INT, 1, 2048, "units in each direction of the word LSTM"),
     SETTING(word_layers, "word-layers", "N", FIELD_INT, 0, 8, "layers of the word LSTM; 0 for none"),
     SETTING(context, "context", "N", FIELD_INT, 0, 1024, "width of the document context; 0 for none"),
-    SETTING(causal, "causal", NULL, FIELD_SWITCH, 0, 0, "look only backwards, so that steps can be tagged as they come"),
+    SETTING(causal, "causal", nullptr, FIELD_SWITCH, 0, 0, "look only backwards, so that steps can be tagged as they come"),
     SETTING(crf, "crf", "on|off", FIELD_SWITCH, 0, 0, "score whole paths; off scores each token alone"),
     SETTING(lm_weight, "lm-weight", "X|learned", FIELD_REAL, 0, 1000, "weight of the language models' loss; 0 for none"),
     SETTING(lm_words, "lm-words", "N", FIELD_INT, 0, 1000000, "the most words that the language models tell apart"),
@@ -85,7 +85,7 @@ static const Settings PRESETS[] = {
 /* clang-format on */
 
 const size_t SETTING_COUNT = COUNT_OF(SETTING_FIELDS);
-_Static_assert(COUNT_OF(SETTING_FIELDS) <= 64, "SettingChoices has a bit for each");
+static_assert(COUNT_OF(SETTING_FIELDS) <= 64, "SettingChoices has a bit for each");
 
 const Settings *settings_of_preset(Preset preset) {
     return &PRESETS[preset];
@@ -112,13 +112,13 @@ Settings settings_suited(Settings settings, const FeatureSet *features) {
 
 json_t *settings_to_json(const Settings *settings) {
     json_t *object = json_object();
-    Buffer text = {0};
+    Buffer text = {};
     for (size_t i = 0; i < SETTING_COUNT && object; i++, text.size = 0) {
         field_format(&SETTING_FIELDS[i], settings, &text);
         if (text.failed ||
             json_object_set_new(object, SETTING_FIELDS[i].about.name, json_stringn(text.data, text.size))) {
             json_decref(object);
-            object = NULL;
+            object = nullptr;
         }
     }
     buffer_free(&text);

@@ -76,7 +76,7 @@ static inline bool settings_share_words(const Settings *settings) {
     return !settings_read_sentences(settings) && !settings->feature_embedding && settings->word_layers > 0;
 }
 
-/* An object of each setting's name and its value as text, or NULL without memory. */
+/* An object of each setting's name and its value as text, or null without memory. */
 json_t *settings_to_json(const Settings *settings);
 
 /* Fails unless every setting is valid. One that is missing is 0, so a new setting must be off at 0. */

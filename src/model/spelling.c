@@ -77,7 +77,7 @@ static char class_of(int32_t point) {
 static Slice shape_of(Slice spelling, char *key, size_t capacity) {
     size_t size = 1;
     key[0] = '=';
-    Slice previous = {0};
+    Slice previous = {};
     for (size_t at = 0; at < spelling.size && size + 4 <= capacity;) {
         size_t start = at;
         char class = class_of(unicode_next(spelling, &at));

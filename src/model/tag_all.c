@@ -40,7 +40,7 @@ static size_t claim(Work *work, Status status, bool reports, Document **first) {
             tokens += work->documents[work->next].sentences[i].token_count;
     size_t count = work->next - start;
     pthread_mutex_unlock(&work->lock);
-    *first = count ? &work->documents[start] : NULL;
+    *first = count ? &work->documents[start] : nullptr;
     return count;
 }
 
@@ -56,7 +56,7 @@ static void tag_chunks(const Team *team, void *context) {
         status = tagger_tag(member->tagger, documents, count, &member->arena);
     if (!lasting || status != TAGLINE_OK) {
         tagger_free(member->tagger);
-        member->tagger = NULL;
+        member->tagger = nullptr;
     }
 }
 
@@ -66,7 +66,7 @@ Status tag_all(BulkTagger *bulk, const tagline_model *model, const BulkJob *job,
     for (size_t i = 0; i < BUFFER_COUNT(&bulk->members, Member); i++)
         arena_reset(&BUFFER_ITEMS(&bulk->members, Member)[i].arena);
     while (BUFFER_COUNT(&bulk->members, Member) < (size_t)threads) {
-        BUFFER_PUSH(&bulk->members, Member, {0});
+        BUFFER_PUSH(&bulk->members, Member, {});
         if (bulk->members.failed) {
             bulk_tagger_free(bulk);
             return fail_memory();

@@ -36,10 +36,10 @@ struct Tagger {
     int waiting, waiting_tokens;
 };
 
-/* What the biases add to each tag's score, or NULL for nothing. */
+/* What the biases add to each tag's score, or null for nothing. */
 static const float *list_steering(const Model *model, float recall_bias, Arena *arena) {
     if (model->tags.scheme == SCHEME_PLAIN || (recall_bias == 0 && model->span_bias == 0))
-        return NULL;
+        return nullptr;
     int32_t count = tagset_size(&model->tags);
     float *steering = ARENA_ARRAY(arena, float, (size_t)count);
     for (int32_t tag = 0; steering && tag < count; tag++)
@@ -80,7 +80,7 @@ Status tagger_create(const Model *model, const TagOptions *options, int peers, T
     Status status = prepare(*tagger, model, *options, peers);
     if (status != TAGLINE_OK) {
         tagger_free(*tagger);
-        *tagger = NULL;
+        *tagger = nullptr;
     }
     return status;
 }
@@ -144,7 +144,7 @@ static Status tag_waiting(Tagger *tagger, Arena *arena) {
     if (count == 0)
         return TAGLINE_OK;
     Matrix emissions;
-    TRY(score(tagger, tagger->excerpts, count, (Matrix){0}, &emissions));
+    TRY(score(tagger, tagger->excerpts, count, (Matrix){}, &emissions));
     for (int i = 0, row = 0; i < count; row += tagger->excerpts[i++].count) {
         Sentence *sentence = tagger->sentences[i];
         if (!(sentence->paths =
@@ -174,7 +174,7 @@ static Status tag_in_windows(Tagger *tagger, Sentence *sentence, Arena *arena) {
         Excerpt window = {
             .tokens = sentence->tokens + start, .count = (int)(end - start), .starts_block = true};
         Matrix emissions;
-        TRY(score(tagger, &window, 1, (Matrix){0}, &emissions));
+        TRY(score(tagger, &window, 1, (Matrix){}, &emissions));
         Path *part = decoder_new_paths(&tagger->decoder, end - start, 1, &tagger->scratch);
         TRY(arena_status(&tagger->scratch));
         Pin pin = settled ? (Pin){WINDOW_MARGIN - 1, whole->tags[settled - 1]} : (Pin){.token = NO_ROW};
@@ -219,7 +219,7 @@ Status tagger_reserve_step(Tagger *tagger, const FeatureSet *features) {
         for (size_t i = 0; i < CHARS; i++)
             memcpy(word + i * point->size, point->data, point->size);
         Token step = {.word = {word, CHARS * point->size}, .features = &largest};
-        TRY(tagger_follow(tagger, &step, 1, &(Path){.tags = &(int32_t){0}}, 0));
+        TRY(tagger_follow(tagger, &step, 1, &(Path){.tags = &(int32_t){}}, 0));
     }
     ARENA_ARRAY(&tagger->scratch, char, 2 * arena_size(&tagger->scratch));
     tagger_restart(tagger);

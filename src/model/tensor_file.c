@@ -13,7 +13,7 @@
 
 #include "base/json_load.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are used where they lie");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tensors are used where they lie");
 
 #define OPENING "{\"__metadata__\":{\"tagline_checksum\":\""
 
@@ -90,9 +90,9 @@ static void add_json(Buffer *out, const json_t *value) {
 
 /* Metadata holds only strings, so `about` is encoded twice. */
 static void add_json_as_string(Buffer *out, const json_t *value) {
-    Buffer text = {0};
+    Buffer text = {};
     add_json(&text, value);
-    json_t *string = text.failed ? NULL : json_stringn(text.data, text.size);
+    json_t *string = text.failed ? nullptr : json_stringn(text.data, text.size);
     add_json(out, string);
     json_decref(string);
     buffer_free(&text);
@@ -149,8 +149,8 @@ static Status write_parts(Output *output, Buffer *head, const TensorList *list) 
 }
 
 Status tensor_file_write(Output *output, const char *kind, const json_t *about, const TensorList *list) {
-    TensorList ordered = {0};
-    Buffer head = {0};
+    TensorList ordered = {};
+    Buffer head = {};
     Status status = order_by_alignment(list, &ordered);
     if (status == TAGLINE_OK)
         status = build_head(&head, kind, about, &ordered);
@@ -192,7 +192,7 @@ static int64_t count_in(const json_t *entry, const char *key, size_t index) {
 }
 
 static Status parse_object(const TensorFile *file, Slice text, json_t **object) {
-    TRY(json_load_slice(text, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, object, &(json_error_t){0}));
+    TRY(json_load_slice(text, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, object, &(json_error_t){}));
     return json_is_object(*object) ? TAGLINE_OK : fail_damaged(file, "its header is not valid");
 }
 
@@ -282,7 +282,7 @@ static Status map_descriptor(const char *path, int descriptor, Slice *mapping) {
         return fail_model(path, "this is a %s; give a file that `tagline train` wrote",
                           S_ISDIR(facts.st_mode) ? "folder" : "pipe or a device");
     size_t size = (size_t)facts.st_size;
-    void *data = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : NULL;
+    void *data = size ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : nullptr;
     if (data == MAP_FAILED)
         return fail_io(path, "read", errno);
     *mapping = (Slice){data, size};
@@ -290,7 +290,7 @@ static Status map_descriptor(const char *path, int descriptor, Slice *mapping) {
 }
 
 Status tensor_file_open(const char *path, const char *kind, TensorFile **file) {
-    *file = NULL;
+    *file = nullptr;
     int descriptor =
         strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
@@ -302,10 +302,10 @@ Status tensor_file_open(const char *path, const char *kind, TensorFile **file) {
 }
 
 Status tensor_file_open_bytes(const char *name, Slice bytes, const char *kind, TensorFile **file) {
-    *file = NULL;
+    *file = nullptr;
     if (bytes.size == 0)
-        return open_mapping(name, (Slice){0}, kind, file);
-    void *copy = mmap(NULL, bytes.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        return open_mapping(name, (Slice){}, kind, file);
+    void *copy = mmap(nullptr, bytes.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (copy == MAP_FAILED)
         return fail_memory();
     return open_mapping(name, (Slice){memcpy(copy, bytes.data, bytes.size), bytes.size}, kind, file);

@@ -73,7 +73,7 @@ static bool take_plain_decimal(Slice *line, float *number) {
 
 /* Whether a field is meant as a number, finite or not. */
 static bool is_numeric(Slice field) {
-    if (number_parse(field, &(double){0}))
+    if (number_parse(field, &(double){}))
         return true;
     if (slice_starts_with(field, "-"))
         field = slice_between(field, 1, field.size);
@@ -130,7 +130,7 @@ static Status parse_text_row(VectorReader *reader, Slice line, Slice *word) {
     return has_extra_number(line, rest) ? fail_width(reader, line) : TAGLINE_OK;
 }
 
-/* The next line that is not blank, without its last gaps. Its data is NULL at the end. */
+/* The next line that is not blank, without its last gaps. Its data is null at the end. */
 static Status next_line(VectorReader *reader, Slice *line) {
     do {
         TRY(input_line(reader->input, line));
@@ -146,13 +146,13 @@ static size_t binary_size(const VectorReader *reader) {
     return (size_t)reader->vectors->width * sizeof(float);
 }
 
-/* The word's data is NULL at the end. */
+/* The word's data is null at the end. */
 static Status read_binary_row(VectorReader *reader, Slice *word) {
     Slice bytes;
     TRY(input_peek(reader->input, BINARY_WORD_LIMIT + binary_size(reader), &bytes));
     reader->line++;
     size_t start = bytes.size && bytes.data[0] == '\n';
-    *word = (Slice){0};
+    *word = (Slice){};
     if (start == bytes.size)
         return TAGLINE_OK;
     const char *space = memchr(bytes.data, ' ', MIN(bytes.size, BINARY_WORD_LIMIT));
@@ -261,7 +261,7 @@ static Status read_first_line(VectorReader *reader) {
     return keep_row(reader, word);
 }
 
-/* The word's data is NULL at the end. */
+/* The word's data is null at the end. */
 static Status read_row(VectorReader *reader, Slice *word) {
     if (reader->is_binary)
         return read_binary_row(reader, word);
@@ -299,9 +299,9 @@ static Status read_rows(VectorReader *reader, size_t limit, const Listener *list
 }
 
 Status vectors_read(const char *path, size_t limit, const Listener *listener, Vectors *vectors) {
-    *vectors = (Vectors){0};
+    *vectors = (Vectors){};
     VectorReader reader = {.path = path, .vectors = vectors};
-    TRY(input_open(path, NULL, &reader.input));
+    TRY(input_open(path, nullptr, &reader.input));
     Status status = read_rows(&reader, limit, listener);
     input_close(reader.input);
     buffer_free(&reader.composed);
@@ -312,5 +312,5 @@ void vectors_free(Vectors *vectors) {
     string_table_free(&vectors->words);
     buffer_free(&vectors->values);
     buffer_free(&vectors->scales);
-    *vectors = (Vectors){0};
+    *vectors = (Vectors){};
 }

@@ -92,7 +92,7 @@ static Status learn(Census *census, Vocabulary *vocabulary, const Settings *sett
 
 Status vocabulary_learn(Vocabulary *vocabulary, Documents labelled, Documents unlabelled,
                         const FeatureSet *features, const Settings *settings) {
-    Census census = {0};
+    Census census = {};
     Status status = count_steps(&census, labelled, features);
     if (status == TAGLINE_OK && unlabelled.count)
         status = count_steps(&census, unlabelled, features);

@@ -12,7 +12,7 @@ Chain chain_new(Arena *arena, int tags, float sharpness) {
 }
 
 void crf_prepare(const Kernels *kernels, const Crf *crf, Chain chain) {
-    kernels->chain_prepare(crf->transitions ? crf->transitions->value : (Matrix){0}, crf->allowed, chain);
+    kernels->chain_prepare(crf->transitions ? crf->transitions->value : (Matrix){}, crf->allowed, chain);
 }
 
 Lattice lattice_new(Arena *arena, int tokens, int sentences, int tags) {

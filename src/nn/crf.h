@@ -6,7 +6,7 @@
 #include "nn/parameters.h"
 
 typedef struct {
-    Parameter *transitions; /* [tags + 1, tags + 1], the edge last; NULL for all zeros */
+    Parameter *transitions; /* [tags + 1, tags + 1], the edge last; null for all zeros */
     const bool *allowed;    /* the same shape */
     int tags;
     bool is_causal; /* each token is answered from those up to it */

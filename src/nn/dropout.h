@@ -25,7 +25,7 @@ static inline Dropout dropout_plan(Planner *planner, float rate) {
 
 /* Room that only a backward needs. */
 static inline Matrix plan_for_backward(const Planner *planner, int rows, int columns) {
-    return planner->learns ? matrix_new(planner->arena, rows, columns) : (Matrix){0};
+    return planner->learns ? matrix_new(planner->arena, rows, columns) : (Matrix){};
 }
 
 /* y may be x. */

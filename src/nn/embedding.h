@@ -15,7 +15,7 @@ typedef struct {
     const int32_t *rows; /* [y.rows, per_row], with NO_ROW for none */
     int per_row;
     FixedTable fixed;
-    const int32_t *fixed_rows; /* [y.rows], or NULL without a fixed table */
+    const int32_t *fixed_rows; /* [y.rows], or null without a fixed table */
     Dropout dropout;
     Matrix y;
     bool adds; /* to what is in y already */

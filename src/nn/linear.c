@@ -24,7 +24,7 @@ void linear_pack(Linear *layer, const Packer *packer) {
 }
 
 void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y) {
-    Product how = {.bias = layer->bias ? layer->bias->value.data : NULL};
+    Product how = {.bias = layer->bias ? layer->bias->value.data : nullptr};
     if (layer->panels.bytes)
         on->kernels->multiply_bytes(x, layer->panels, y, how);
     else if (layer->panels.floats)

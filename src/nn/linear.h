@@ -9,7 +9,7 @@
 #include "nn/parameters.h"
 
 typedef struct {
-    Parameter *weight, *bias; /* [inputs, outputs] and [1, outputs]; the bias may be NULL */
+    Parameter *weight, *bias; /* [inputs, outputs] and [1, outputs]; the bias may be null */
     Panels panels;            /* the weight, once packed, for one thread at a time */
 } Linear;
 
@@ -37,6 +37,6 @@ void linear_pack(Linear *layer, const Packer *packer);
 /* x: [rows, inputs], y: [rows, outputs] */
 void linear_forward(const Compute *on, const Linear *layer, Matrix x, Matrix y);
 
-/* Writes dx, or adds to it. Its data is NULL if it is not wanted. */
+/* Writes dx, or adds to it. Its data is null if it is not wanted. */
 void linear_backward(const Compute *on, const Linear *layer, Matrix x, Matrix dy, Matrix dx);
 void linear_backward_add(const Compute *on, const Linear *layer, Matrix x, Matrix dy, Matrix dx);

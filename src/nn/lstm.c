@@ -31,7 +31,7 @@ void lstm_plan(const Lstm *lstm, const Planner *planner, const Packing *packing,
     *tape = (LstmTape){.packing = *packing,
                        .carried = wiring.carried,
                        .learns = planner->learns,
-                       .shares_inputs = wiring.inputs != NULL};
+                       .shares_inputs = wiring.inputs != nullptr};
     tape->hidden = matrix_new(planner->arena, running, units);
     tape->cell = matrix_new(planner->arena, running, units);
     tape->gates = matrix_new(planner->arena, planner->learns ? 0 : running, 4 * units);
@@ -76,7 +76,7 @@ static void strip_forward(const Strand *strand, Range ranks) {
     const Kernels *kernels = strand->solo.kernels;
     const LstmTape *tape = strand->tape;
     const LstmDirectionTape *own = strand->own;
-    bool is_rough = own->recurrent.panels.bytes != NULL;
+    bool is_rough = own->recurrent.panels.bytes != nullptr;
     for (int step = 0; step < tape->packing.lengths[ranks.start]; step++) {
         int row = tape->packing.offsets[step] + ranks.start,
             count = packing_running(&tape->packing, step, ranks);
@@ -121,7 +121,7 @@ static void strip_backward(const Strand *strand, Range ranks) {
         kernels->gather_add(strand->y, own->output_rows + row, 1, d_hidden);
         kernels->lstm_cell_backward(gates, matrix_rows(own->cell_before, row, count), d_hidden, d_cell);
         if (step > 0)
-            compute_multiply_packed(&strand->solo, gates, own->transposed, d_hidden, (Product){0});
+            compute_multiply_packed(&strand->solo, gates, own->transposed, d_hidden, (Product){});
     }
 }
 

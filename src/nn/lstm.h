@@ -15,7 +15,7 @@ typedef struct {
 } Lstm;
 
 /* For each position, its row of the projections, and the row of the outputs that takes its state, or NO_ROW.
- * NULL stands for the position's own number. */
+ * Null stands for the position's own number. */
 typedef struct {
     const int32_t *inputs, *outputs[DIRECTIONS];
     /* If set, [2, units]: the hidden state and the cell that a lone forward sequence goes on from. */

@@ -10,7 +10,7 @@ Packing packing_new(Arena *arena, const int32_t *starts, int sequences) {
     for (int direction = 0; direction < DIRECTIONS; direction++)
         packing.positions[direction] = ARENA_ARRAY(arena, int32_t, (size_t)packing.rows);
     if (arena->failed)
-        return (Packing){0};
+        return (Packing){};
 
     /* A counting sort: longer[n] sequences are longer than n, so that is the next rank for one of length n.
      */

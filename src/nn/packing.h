@@ -17,7 +17,7 @@ typedef struct {
 /* Sequence i is positions starts[i] .. starts[i + 1], and is not empty. Without memory, it is all zeros. */
 Packing packing_new(Arena *arena, const int32_t *starts, int sequences);
 
-/* map[position] for each packed row, or the position itself if `map` is NULL. */
+/* map[position] for each packed row, or the position itself if `map` is null. */
 const int32_t *packing_map(const Packing *packing, Arena *arena, Direction direction, const int32_t *map);
 
 /* How many of `ranks` are still running at `step`. */

@@ -8,7 +8,7 @@
 
 Parameter *parameters_add(Parameters *table, const char *layer, const char *part, int rows, int columns) {
     Parameter *parameter = &table->items[table->count++];
-    Matrix shape = {NULL, rows, columns, columns};
+    Matrix shape = {nullptr, rows, columns, columns};
     *parameter = (Parameter){.value = shape, .gradient = shape, .offset = table->size};
     snprintf(parameter->name, sizeof parameter->name, "%.35s.%.11s", layer, part);
     table->size += (parameter_size(parameter) + LINE_FLOATS - 1) / LINE_FLOATS * LINE_FLOATS;
@@ -18,7 +18,7 @@ Parameter *parameters_add(Parameters *table, const char *layer, const char *part
 void parameters_bind(Parameters *table, float *values, float *gradients) {
     for (Parameter *parameter = table->items; parameter < table->items + table->count; parameter++) {
         parameter->value.data = values + parameter->offset;
-        parameter->gradient.data = gradients ? gradients + parameter->offset : NULL;
+        parameter->gradient.data = gradients ? gradients + parameter->offset : nullptr;
     }
 }
 
@@ -49,5 +49,5 @@ const Parameter *parameters_find(const Parameters *table, const char *name) {
     for (int i = 0; i < table->count; i++)
         if (strcmp(table->items[i].name, name) == 0)
             return &table->items[i];
-    return NULL;
+    return nullptr;
 }

@@ -155,7 +155,7 @@ static Status convert(Converter *converter) {
     Corpus *corpus = &converter->corpus;
     ReadOptions options = job->read;
     options.keeps_json_features = true;
-    TRY(corpus_read(&job->path, 1, &options, NULL, job->listener, corpus));
+    TRY(corpus_read(&job->path, 1, &options, nullptr, job->listener, corpus));
     TRY(prepare(converter));
     for (size_t d = 0; d < corpus->document_count; d++) {
         if (job->fold.count &&

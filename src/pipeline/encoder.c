@@ -17,7 +17,7 @@ Status encoder_open(Encoder *encoder, Output *output, const char *encoding) {
     return TAGLINE_OK;
 }
 
-/* With NULL for `from`, writes whatever ends the text in this encoding. */
+/* With null for `from`, writes whatever ends the text in this encoding. */
 static Status convert(Encoder *encoder, char **from, size_t left) {
     int fault;
     do {
@@ -41,7 +41,7 @@ Status encoder_close(Encoder *encoder, Status status) {
     if (!encoder->encoding)
         return status;
     if (status == TAGLINE_OK)
-        status = convert(encoder, NULL, 0);
+        status = convert(encoder, nullptr, 0);
     iconv_close(encoder->converter);
     return status;
 }

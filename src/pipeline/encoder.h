@@ -7,7 +7,7 @@
 
 typedef struct {
     Output *output;
-    const char *encoding; /* NULL to write the bytes as they are */
+    const char *encoding; /* Null to write the bytes as they are */
     iconv_t converter;
 } Encoder;
 

@@ -42,7 +42,7 @@ static Status predict(BulkTagger *bulk, const Model *model, const EvaluateOption
 Status evaluate(const Model *model, const char *path, const EvaluateOptions *options, Scores *scores,
                 Mistakes *mistakes) {
     Corpus corpus;
-    BulkTagger bulk = {0};
+    BulkTagger bulk = {};
     Status status = read_answers(model, path, options, &corpus);
     if (status == TAGLINE_OK)
         status = predict(&bulk, model, options, &corpus);

@@ -13,6 +13,6 @@ typedef struct {
     bool is_strict;
 } EvaluateOptions;
 
-/* Adds to `scores` and, unless it is NULL, to `mistakes`. */
+/* Adds to `scores` and, unless it is null, to `mistakes`. */
 Status evaluate(const tagline_model *model, const char *path, const EvaluateOptions *options, Scores *scores,
                 Mistakes *mistakes);

@@ -15,7 +15,7 @@
 /* A slow network takes small chunks, or the other threads would idle for long while one tags the last. */
 enum { CHUNK_WEIGHT = 4500, SLOW_CHUNK_WEIGHT = 1000 };
 
-static const double PROGRESS_SECONDS = 0.2;
+static constexpr double PROGRESS_SECONDS = 0.2;
 
 typedef struct {
     const PipelineJob *job;
@@ -106,7 +106,7 @@ static bool read_chunk(Pipeline *pipeline, const Team *team, Worker *worker, Chu
     bool has_work = !pipeline->has_ended && sequencer_await_room(&pipeline->sequencer) == TAGLINE_OK;
     if (has_work) {
         pipeline->reader = worker;
-        chunk->piece = (Piece){0};
+        chunk->piece = (Piece){};
         Status status = team->rank == 0 ? report_progress(pipeline) : TAGLINE_OK;
         if (status == TAGLINE_OK)
             status = gather_chunk(pipeline, worker, chunk);
@@ -168,7 +168,7 @@ static Status run_team(const PipelineJob *job, const Writer *writer, Encoder *en
     return sequencer_finish(&pipeline.sequencer);
 }
 
-static bool wants_colour(void) {
+static bool wants_colour() {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return !(refusal && *refusal) && !(terminal && strcmp(terminal, "dumb") == 0);
 }
@@ -176,8 +176,8 @@ static bool wants_colour(void) {
 static Status run_into(const PipelineJob *job, Output *output) {
     Encoder encoder;
     bool keeps_encoding = job->to == FORMAT_REDACTED && !job->output.is_terminal;
-    TRY(encoder_open(&encoder, output, keeps_encoding ? job->read.encoding : NULL));
-    Arena arena = {0};
+    TRY(encoder_open(&encoder, output, keeps_encoding ? job->read.encoding : nullptr));
+    Arena arena = {};
     Writer writer = {
         .tags = &job->model->tags,
         .features = job->model->features,

@@ -19,7 +19,7 @@ static Slice join_words(Sentence *sentences, size_t count, Arena *arena) {
 }
 
 Status result_of(Document *document, const Record *record, Arena *arena, Result *result) {
-    Sentence *sentences = record->sentence_count ? &document->sentences[record->first_sentence] : NULL;
+    Sentence *sentences = record->sentence_count ? &document->sentences[record->first_sentence] : nullptr;
     Slice text = record->text.data ? record->text : join_words(sentences, record->sentence_count, arena);
     *result = (Result){text, sentences, record->sentence_count};
     return arena_status(arena);
@@ -39,7 +39,7 @@ enum { MOST_READINGS = UINT8_MAX };
 static size_t extend_readings(const Sentence *sentence, size_t wanted, double *scores, size_t count,
                               Step *steps) {
     double earlier[MOST_READINGS], paths[MOST_READINGS];
-    uint8_t untried[MOST_READINGS] = {0};
+    uint8_t untried[MOST_READINGS] = {};
     size_t path_count = MIN(sentence->path_count, wanted);
     memcpy(earlier, scores, count * sizeof *scores);
     for (size_t p = 0; p < path_count; p++)
@@ -65,7 +65,7 @@ Status result_readings(const Result *result, Arena *arena, Reading **readings, s
     *readings = ARENA_ARRAY(arena, Reading, wanted);
     if (!steps || !ranks || !*readings)
         return fail_memory();
-    double scores[MOST_READINGS] = {0};
+    double scores[MOST_READINGS] = {};
     *count = 1;
     for (size_t s = 0; s < length; s++)
         *count = extend_readings(&result->sentences[s], wanted, scores, *count, &steps[s * wanted]);
@@ -102,7 +102,7 @@ bool span_walk_next(SpanWalk *walk, FoundSpan *found) {
             found->confidence = path->confidence ? path_span_confidence(path, span->start, span->end) : NAN;
             return true;
         }
-        *span = (Span){0};
+        *span = (Span){};
     }
     return false;
 }
@@ -144,7 +144,7 @@ bool segment_walk_next(SegmentWalk *walk, Segment *segment) {
             return true;
         }
         walk->steps_passed += count;
-        *span = (Span){0};
+        *span = (Span){};
     }
     return false;
 }
@@ -158,7 +158,7 @@ static void drop_unsure(Path *path, size_t count, const TagSet *tags, bool are_s
                 path->tags[t] = withheld_tag(tags);
         return;
     }
-    for (Span span = {0}; tagset_next_span(tags, path->tags, count, &span);)
+    for (Span span = {}; tagset_next_span(tags, path->tags, count, &span);)
         if ((are_segments ? mean_confidence : path_span_confidence)(path, span.start, span.end) < least)
             for (size_t t = span.start; t < span.end; t++)
                 path->tags[t] = OUTSIDE_TAG;

@@ -194,7 +194,7 @@ static void forget_results(Session *session) {
 
 Status session_tag(Session *session, const tagline_input *inputs, size_t count,
                    const tagline_result **results) {
-    *results = NULL;
+    *results = nullptr;
     forget_results(session);
     session->latest_bytes = 0;
     for (size_t i = 0; i < count; i++)

@@ -14,7 +14,7 @@ typedef struct {
     Arena *arena;
 } Job;
 
-static Status fail_too_many_tokens(void) {
+static Status fail_too_many_tokens() {
     return fail(TAGLINE_ERROR_DATA, "a text has more than %d tokens; divide it", MOST_RECORD_TOKENS);
 }
 
@@ -68,7 +68,7 @@ static Status take_steps(const Job *job, Token *steps, size_t count, Document *d
     Sentence *sentence = ARENA_ARRAY(job->arena, Sentence, 1);
     if (!steps || !sentence)
         return fail_memory();
-    const tagline_string *tokens = job->model->features.lacks_words ? NULL : job->input->tokens;
+    const tagline_string *tokens = job->model->features.lacks_words ? nullptr : job->input->tokens;
     for (size_t t = 0; tokens && t < count; t++)
         TRY(check_text(job, tokens[t], &steps[t].word));
     *sentence = (Sentence){.tokens = steps, .token_count = count};
@@ -113,7 +113,7 @@ static Status gather_sentences(const Job *job, Reader *reader, Buffer *sentences
 }
 
 static Status read_formatted(const Job *job, Document *document) {
-    MemoryData *file = arena_allocate_zeros(job->arena, 1, sizeof *file + NAME_ROOM, _Alignof(MemoryData));
+    MemoryData *file = arena_allocate_zeros(job->arena, 1, sizeof *file + NAME_ROOM, alignof(MemoryData));
     if (!file)
         return fail_memory();
     if (format_by_name(slice_of(name_of(job, file->name))) == FORMAT_BY_NAME)
@@ -121,10 +121,10 @@ static Status read_formatted(const Job *job, Document *document) {
                     job->input->format);
     file->bytes = buffer_borrow((Slice){job->input->text.data, job->input->text.size});
     ReadOptions options = {.known = &job->model->features, .in_memory = file};
-    ReadJob reading = {.options = &options, .listener = &(Listener){0}, .tokeniser = &job->model->tokeniser};
+    ReadJob reading = {.options = &options, .listener = &(Listener){}, .tokeniser = &job->model->tokeniser};
     Reader reader;
     TRY(reader_open(&reader, file->name, &reading));
-    Buffer sentences = {0};
+    Buffer sentences = {};
     Status status = gather_sentences(job, &reader, &sentences);
     reader_close(&reader);
     document->sentence_count = BUFFER_COUNT(&sentences, Sentence);
@@ -136,7 +136,7 @@ static Status read_formatted(const Job *job, Document *document) {
 Status input_to_document(const tagline_input *input, size_t number, const Model *model, Arena *arena,
                          Document *document) {
     Job job = {input, number, model, arena};
-    *document = (Document){0};
+    *document = (Document){};
     if (input->format)
         return read_formatted(&job, document);
     if (input_has_matrix(input))

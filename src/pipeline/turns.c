@@ -1,9 +1,8 @@
 #include "pipeline/turns.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
-/* Called with the lock. NULL finds the end of the list. */
+/* Called with the lock. Null finds the end of the list. */
 static Turn **link_to(Turns *turns, const Turn *turn) {
     Turn **link = &turns->first;
     while (*link != turn)
@@ -25,13 +24,13 @@ Status turn_await(void *turn) {
 }
 
 Status turns_await_all(Turns *turns) {
-    return await_first(turns, NULL);
+    return await_first(turns, nullptr);
 }
 
 void turn_take(Turns *turns, Turn *turn) {
     *turn = (Turn){.turns = turns};
     pthread_mutex_lock(&turns->lock);
-    *link_to(turns, NULL) = turn;
+    *link_to(turns, nullptr) = turn;
     pthread_mutex_unlock(&turns->lock);
 }
 

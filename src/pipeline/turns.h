@@ -15,8 +15,7 @@ typedef struct {
     SavedError error; /* the first in that order */
 } Turns;
 
-#define TURNS_INITIALIZER                                                                                    \
-    { .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER }
+#define TURNS_INITIALIZER {.lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER}
 
 struct Turn {
     Turns *turns;

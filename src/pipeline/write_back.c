@@ -13,13 +13,13 @@ static void advance(Cursor *cursor) {
         *cursor = (Cursor){cursor->sentence + 1, 0};
 }
 
-/* What a row that is no token gets in the new column, or NULL for nothing. */
+/* What a row that is no token gets in the new column, or null for nothing. */
 static const char *filler_for(const Row *row) {
     if (row->kind == ROW_DOCUMENT_START)
         return "O";
     if (row->kind == ROW_HEADER)
         return "predicted";
-    return row->kind == ROW_SKIPPED && row->text.size ? "_" : NULL;
+    return row->kind == ROW_SKIPPED && row->text.size ? "_" : nullptr;
 }
 
 /* In quotes if it needs them, and after an apostrophe if a spreadsheet would run it as a formula. */
@@ -27,7 +27,7 @@ static void add_csv_cell(Slice tag, char separator, Buffer *out) {
     bool is_quoted = slice_has(tag, separator) || slice_has(tag, '"');
     buffer_add_char(out, separator);
     buffer_add_string(out, is_quoted ? "\"" : "");
-    if (tag.size > 1 && strchr("=+-@", tag.data[0]) && !figure_parse(tag, &(float){0}, &(char){0}))
+    if (tag.size > 1 && strchr("=+-@", tag.data[0]) && !figure_parse(tag, &(float){}, &(char){}))
         buffer_add_char(out, '\'');
     for (size_t i = 0; i < tag.size; i++)
         buffer_add(out, (char[]){tag.data[i], '"'}, 1 + (tag.data[i] == '"'));
@@ -43,8 +43,7 @@ static void add_tags(const Writer *writer, Cursor cursor, char separator, Buffer
         add_csv_cell(writer_tag_name(writer, cursor.sentence, cursor.at, rank), separator, out);
 }
 
-Status write_columns_back(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
-    (void)arena;
+Status write_columns_back(const Writer *writer, Document *document, Arena *, Buffer *out) {
     Cursor cursor = {document->sentences, 0};
     buffer_add_slice(out, document->blank_lines);
     for (size_t r = 0; r < document->row_count; r++) {
@@ -66,8 +65,7 @@ Status write_columns_back(const Writer *writer, Document *document, Arena *arena
     return TAGLINE_OK;
 }
 
-Status write_conllu_back(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
-    (void)arena;
+Status write_conllu_back(const Writer *writer, Document *document, Arena *, Buffer *out) {
     Cursor cursor = {document->sentences, 0};
     buffer_add_slice(out, document->blank_lines);
     for (size_t r = 0; r < document->row_count; r++) {

@@ -20,7 +20,7 @@ typedef struct {
     const FeatureSet *set;
     const Features *features;
     int32_t numbers, symbols; /* passed */
-    Slice name, value;        /* the value's data is NULL for a number */
+    Slice name, value;        /* the value's data is null for a number */
     float number;
 } Walk;
 
@@ -31,7 +31,7 @@ static bool walk_next(Walk *walk) {
     int32_t id = walk->numbers + walk->symbols;
     bool is_column = set->naming != NAMED_BY_NOTHING;
     walk->name = is_column ? string_table_at(&set->names, id) : slice_of("");
-    walk->value = (Slice){0};
+    walk->value = (Slice){};
     if (is_column && feature_set_column(set, id).role == COLUMN_SYMBOL) {
         Slice symbol = walk->features->symbols[walk->symbols++];
         walk->value = slice_between(symbol, walk->name.size + 1, symbol.size);
@@ -103,8 +103,7 @@ static void add_feature_cells(const FeatureSet *set, const Features *features, B
     }
 }
 
-Status write_feature_columns(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
-    (void)arena;
+Status write_feature_columns(const Writer *writer, Document *document, Arena *, Buffer *out) {
     const FeatureSet *set = &writer->features;
     bool has_sequences = feature_set_find_role(set, COLUMN_SEQUENCE) != NOT_FOUND;
     for (const Record *record = document->records; record < document->records + document->record_count;

@@ -131,7 +131,7 @@ static Status add_result(const Writer *writer, Document *document, const Record 
         print_json_string(out, result.text);
         add_tokens(&result, out);
     }
-    add_reading(writer, &result, (Reading){0}, out);
+    add_reading(writer, &result, (Reading){}, out);
     if (!writer->lacks_confidences)
         add_confidences(&result, out);
     return writer->n_best ? add_n_best(writer, &result, arena, out) : TAGLINE_OK;

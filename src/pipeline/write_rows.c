@@ -18,8 +18,7 @@ static void add_place(const Record *record, size_t step, Buffer *out) {
     print_integer(out, step);
 }
 
-Status write_columns(const Writer *writer, Document *document, Arena *arena, Buffer *out) {
-    (void)arena;
+Status write_columns(const Writer *writer, Document *document, Arena *, Buffer *out) {
     for (size_t r = 0; r < document->record_count; r++) {
         const Record *record = &document->records[r];
         if (record->is_skipped)

@@ -9,7 +9,7 @@ Status writer_name_tags(Writer *writer, Arena *arena) {
     Slice *json_names = ARENA_ARRAY(arena, Slice, (size_t)withheld + 1);
     if (!names || !json_names)
         return fail_memory();
-    Buffer name = {0};
+    Buffer name = {};
     for (int32_t id = 0; id < withheld && !arena->failed; id++) {
         name.size = 0;
         tagset_add_name(writer->tags, id, &name);
@@ -44,7 +44,7 @@ Status writer_choose_fields(Writer *writer, const char *list) {
         *fields = (LabelColumns){{CONLLU_UPOS}, writer->tags->scheme == SCHEME_PLAIN};
         return TAGLINE_OK;
     }
-    *fields = (LabelColumns){0};
+    *fields = (LabelColumns){};
     for (Slice rest = slice_of(list); rest.data;) {
         int field = field_named(slice_cut(&rest, ','));
         if (field == NOT_FOUND || fields->count == MOST_LABEL_COLUMNS)

@@ -21,7 +21,7 @@ Status writer_name_tags(Writer *writer, Arena *arena);
 
 enum { CONLLU_LEMMA = 2, CONLLU_UPOS = 3, CONLLU_MISC = 9 };
 
-/* Fills in the fields from a list such as "upos,feats", or from NULL for the usual ones. */
+/* Fills in the fields from a list such as "upos,feats", or from null for the usual ones. */
 Status writer_choose_fields(Writer *writer, const char *list);
 
 /* Appends a field of CoNLL-U: its old `value`, or its part of the tag. */

@@ -52,7 +52,7 @@ static void add_between(const Example *example, size_t start, size_t end) {
     html_add_text(example->out, slice_between(example->text, start, end));
 }
 
-/* `instead` is the span that was found in its place, or NULL. */
+/* `instead` is the span that was found in its place, or null. */
 static void add_mark(const Example *example, const char *kind, const Span *span, const Span *instead) {
     Buffer *out = example->out;
     buffer_printf(out, "<mark class=\"%s\">", kind);
@@ -73,7 +73,7 @@ static void add_side(const Example *example, const char *kind, Spans spans, Clus
     buffer_add_string(example->out, "<span>");
     for (size_t i = 0; i < spans.count && has_room(example); at = spans.at[i++].end) {
         add_between(example, at, spans.at[i].start);
-        add_mark(example, kind, &spans.at[i], NULL);
+        add_mark(example, kind, &spans.at[i], nullptr);
     }
     add_between(example, at, cluster.end);
     buffer_add_string(example->out, "</span>");
@@ -81,11 +81,11 @@ static void add_side(const Example *example, const char *kind, Spans spans, Clus
 
 static void add_cluster(const Example *example, Cluster cluster) {
     if (!cluster.found.count) {
-        add_mark(example, "missed", cluster.gold.at, NULL);
+        add_mark(example, "missed", cluster.gold.at, nullptr);
     } else if (!cluster.gold.count) {
-        add_mark(example, "spurious", cluster.found.at, NULL);
+        add_mark(example, "spurious", cluster.found.at, nullptr);
     } else if (is_right(cluster)) {
-        add_mark(example, "right", cluster.gold.at, NULL);
+        add_mark(example, "right", cluster.gold.at, nullptr);
     } else if (has_same_edges(cluster)) {
         add_mark(example, "confused", cluster.gold.at, cluster.found.at);
     } else {

@@ -217,7 +217,7 @@ static void add_page(Buffer *out, const Page *page, const LabelScore *rows, size
 }
 
 Status page_print(const Page *page, Buffer *out) {
-    Arena arena = {0};
+    Arena arena = {};
     const LabelScore *rows = scores_by_label(page->scores, BY_FREQUENCY, &arena);
     if (rows)
         add_page(out, page, rows, (size_t)string_table_count(&page->scores->labels));

@@ -6,7 +6,7 @@
 typedef struct {
     const Scores *scores;
     const Mistakes *mistakes;
-    const char *data_path, *model_path; /* only their last parts are shown; the model's may be NULL */
+    const char *data_path, *model_path; /* only their last parts are shown; the model's may be null */
     const tagline_epoch *epochs;        /* may be none */
     size_t epoch_count;
 } Page;

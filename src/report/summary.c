@@ -183,7 +183,7 @@ Status summary_print(const Scores *scores, SummaryStyle style, Buffer *out) {
         [SUMMARY_LATEX] = add_latex,
         [SUMMARY_JSON] = add_json,
     };
-    Arena arena = {0};
+    Arena arena = {};
     const LabelScore *rows = scores_by_label(scores, BY_NAME, &arena);
     if (rows)
         PRINTERS[style](out, scores, rows, (size_t)string_table_count(&scores->labels));

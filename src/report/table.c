@@ -21,7 +21,7 @@ void table_add_text(Buffer *out, Slice text, size_t width) {
 }
 
 void table_add_percent(Buffer *out, double percentage, size_t width) {
-    Buffer digits = {0};
+    Buffer digits = {};
     print_fixed(&digits, percentage, 2);
     table_pad(out, digits.size, width);
     buffer_add_slice(out, buffer_slice(&digits));

@@ -29,15 +29,15 @@ static void end_sentence(Aligner *aligner) {
     sentence.spans = arena_take(aligner->arena, &aligner->spans);
     if (sentence.token_count)
         buffer_add(&aligner->sentences, &sentence, sizeof sentence);
-    aligner->open = NULL;
+    aligner->open = nullptr;
 }
 
-/* The span that holds byte `at`, or else the next one, or NULL. */
+/* The span that holds byte `at`, or else the next one, or null. */
 static const TextSpan *span_from(Aligner *aligner, size_t at) {
     const Record *record = aligner->record;
     while (aligner->next < record->span_count && record->spans[aligner->next].end <= at)
         aligner->next++;
-    return aligner->next < record->span_count ? &record->spans[aligner->next] : NULL;
+    return aligner->next < record->span_count ? &record->spans[aligner->next] : nullptr;
 }
 
 static void add_piece(Aligner *aligner, Slice word, const TextSpan *span) {
@@ -58,7 +58,7 @@ static void add_token(Aligner *aligner, Slice word) {
         size_t cut = !span ? end : MIN(end, is_inside ? span->end : span->start);
         Slice piece = unicode_trim(slice_between(aligner->record->text, at, cut));
         if (piece.size)
-            add_piece(aligner, piece, is_inside ? span : NULL);
+            add_piece(aligner, piece, is_inside ? span : nullptr);
         if (cut < end)
             note(aligner, PROBLEM_SPLIT_TOKEN);
         at = cut;
@@ -117,7 +117,7 @@ static void fit_sentence(const Record *record, Sentence *sentence, size_t *next,
 }
 
 Status align_spans_that_fit(Document *document, Arena *arena) {
-    Buffer spans = {0};
+    Buffer spans = {};
     for (size_t r = 0; r < document->record_count; r++) {
         const Record *record = &document->records[r];
         for (size_t s = 0, next = 0; record->has_spans && s < record->sentence_count; s++) {

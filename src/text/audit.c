@@ -152,7 +152,7 @@ static Status audit_sentence(Auditor *auditor, const Sentence *sentence, StringT
     file->spans += sentence->span_count;
     file->longest_sentence = MAX(file->longest_sentence, sentence->token_count);
     for (const Token *token = sentence->tokens; token < sentence->tokens + sentence->token_count; token++) {
-        TRY(string_table_add(words, token->word, &(int32_t){0}));
+        TRY(string_table_add(words, token->word, &(int32_t){}));
         file->unseen_tokens +=
             auditor->index && string_table_find(&auditor->first_words, token->word) == NOT_FOUND;
         if (file->scheme == SCHEME_PLAIN)
@@ -171,7 +171,7 @@ static Status audit_corpus(Auditor *auditor, const Corpus *corpus) {
     file->documents = corpus->document_count;
     file->sentences = corpus->sentence_count;
     file->tokens = corpus->token_count;
-    StringTable own_words = {0}, *words = auditor->index ? &own_words : &auditor->first_words;
+    StringTable own_words = {}, *words = auditor->index ? &own_words : &auditor->first_words;
     Status status = TAGLINE_OK;
     for (size_t d = 0; d < corpus->document_count; d++)
         for (size_t s = 0; s < corpus->documents[d].sentence_count && status == TAGLINE_OK; s++)
@@ -191,7 +191,7 @@ static int compare_findings(const void *a, const void *b) {
 static Status audit_file(Auditor *auditor, const ReadOptions *options, const Listener *listener) {
     FileAudit *file = current(auditor);
     Corpus corpus;
-    Status status = corpus_read(&file->path, 1, options, NULL, listener, &corpus);
+    Status status = corpus_read(&file->path, 1, options, nullptr, listener, &corpus);
     if (status == TAGLINE_OK)
         status = audit_corpus(auditor, &corpus);
     else if (status == TAGLINE_ERROR_DATA)
@@ -206,7 +206,7 @@ static Status audit_file(Auditor *auditor, const ReadOptions *options, const Lis
 
 Status audit_files(const char *const *paths, size_t count, const ReadOptions *options,
                    const Listener *listener, Audit *audit) {
-    *audit = (Audit){0};
+    *audit = (Audit){};
     audit->files = ARENA_ZEROS(&audit->arena, FileAudit, count);
     TRY(arena_status(&audit->arena));
     audit->file_count = count;

@@ -46,7 +46,7 @@ static void drop_copies(Copy *copies, size_t count, Problems *problems) {
 }
 
 Status copies_keep_one(Document *documents, size_t count, Problems *problems) {
-    Buffer copies = {0};
+    Buffer copies = {};
     for (size_t d = 0; d < count; d++)
         for (size_t r = 0; r < documents[d].record_count; r++) {
             Record *record = &documents[d].records[r];

@@ -133,7 +133,8 @@ static Status take_documents(Loader *loader, const char *path) {
 /* Resolving */
 
 static bool ends_in(const Sentence *sentence, Slice label) {
-    const Span *last = sentence && sentence->span_count ? &sentence->spans[sentence->span_count - 1] : NULL;
+    const Span *last =
+        sentence && sentence->span_count ? &sentence->spans[sentence->span_count - 1] : nullptr;
     return last && last->end == sentence->token_count && slice_equal(last->label, label);
 }
 
@@ -226,7 +227,7 @@ static Status list_misfits_in(const Document *document, const StringTable *misfi
 /* Keeps an error for each tag that fits no scheme, and reads on as if it were O. */
 static Status list_misfits(Loader *loader) {
     Corpus *corpus = loader->corpus;
-    StringTable misfits = {0};
+    StringTable misfits = {};
     Status status = scheme_survey_misfits(&loader->survey, &corpus->scheme, &misfits);
     for (size_t d = 0; d < corpus->document_count && status == TAGLINE_OK; d++)
         status = list_misfits_in(&corpus->documents[d], &misfits, corpus);
@@ -285,7 +286,7 @@ static Status read_corpus(const char *const *paths, size_t count, const ReadOpti
                           const Tokeniser *tokeniser, const Listener *listener, bool is_blind,
                           Corpus *corpus) {
     static const Tokeniser FIXED_RULES;
-    *corpus = (Corpus){0};
+    *corpus = (Corpus){};
     Loader loader = {
         .corpus = corpus,
         .options = *options,
@@ -322,5 +323,5 @@ void corpus_free(Corpus *corpus) {
     counter_free(&corpus->labels);
     buffer_free(&corpus->problems.list);
     buffer_free(&corpus->problems.errors);
-    *corpus = (Corpus){0};
+    *corpus = (Corpus){};
 }

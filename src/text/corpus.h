@@ -12,7 +12,7 @@ typedef struct {
     Scheme scheme;
     FeatureSet features;
     Counter labels;          /* span types, or plain tags */
-    const char *label_field; /* the CoNLL-U fields that the tags came from, such as "upos", or NULL */
+    const char *label_field; /* the CoNLL-U fields that the tags came from, such as "upos", or null */
     Problems problems;       /* all that the listener was warned of in short */
 } Corpus;
 

@@ -26,7 +26,7 @@ static Status find_new_labels(const char *path, const Sentence *sentence, const 
 
 Status corpus_report_new_labels(const Document *documents, size_t count, const TagSet *tags,
                                 const Listener *listener) {
-    NewLabels found = {0};
+    NewLabels found = {};
     Status status = TAGLINE_OK;
     for (size_t d = 0; d < count; d++)
         for (size_t s = 0; s < documents[d].sentence_count && status == TAGLINE_OK; s++)

@@ -28,7 +28,7 @@ typedef struct {
     Slice word; /* valid UTF-8, as written; in a record with a text, a slice of that text */
     Slice tag;  /* as written; empty in unlabelled input */
     size_t line;
-    const Features *features; /* NULL without any */
+    const Features *features; /* Null without any */
 } Token;
 
 /* Tokens start .. end of one sentence. */
@@ -40,8 +40,8 @@ typedef struct {
 /* One way to tag a sentence. */
 typedef struct {
     int32_t *tags;      /* [tokens] ids in the model's TagSet */
-    float *confidence;  /* [tokens] P(tag[t]), or NULL if confidences were not asked for */
-    float *link;        /* [tokens] P(tag[t] | tag[t - 1]), or NULL likewise */
+    float *confidence;  /* [tokens] P(tag[t]), or null if confidences were not asked for */
+    float *link;        /* [tokens] P(tag[t] | tag[t - 1]), or null likewise */
     double probability; /* of the whole path, when there are confidences */
 } Path;
 
@@ -56,7 +56,7 @@ static inline float path_span_confidence(const Path *path, size_t start, size_t 
 typedef struct {
     Token *tokens; /* at least one */
     size_t token_count;
-    bool *is_attached; /* [tokens] no space stood before it; NULL unless a table tells, as CoNLL-U does */
+    bool *is_attached; /* [tokens] no space stood before it; null unless a table tells, as CoNLL-U does */
     Span *spans;       /* the right answers, in order, once a corpus of span tags is resolved */
     size_t span_count;
     Path *paths; /* the predictions, best first */
@@ -72,7 +72,7 @@ typedef struct {
 /* The unit that output lines up with: a JSON record, a paragraph, a line, or a sentence of a table.
  * A record is never divided between documents. */
 typedef struct {
-    Slice text; /* valid UTF-8, of which its words are slices; its data is NULL for a sentence of a table */
+    Slice text; /* valid UTF-8, of which its words are slices; its data is null for a sentence of a table */
     size_t first_sentence, sentence_count; /* in its document; blank and skipped records have none */
     size_t line;
 

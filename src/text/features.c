@@ -111,5 +111,5 @@ void feature_set_free(FeatureSet *set) {
     buffer_free(&set->columns);
     for (Keys which = 0; which < KEYS_COUNT; which++)
         buffer_free(&set->keys[which]);
-    *set = (FeatureSet){0};
+    *set = (FeatureSet){};
 }

@@ -72,7 +72,7 @@ int32_t feature_set_find_role(const FeatureSet *set, ColumnRole role);
 /* Adds a column, unless it has one of that name. A number takes the next slot. */
 Status feature_set_add(FeatureSet *set, Slice name, ColumnRole role);
 
-/* `value` may be NULL, as the result of feature_set_keys() may. */
+/* `value` may be null, as the result of feature_set_keys() may. */
 Status feature_set_keep_keys(FeatureSet *set, Keys which, const char *value);
 
 static inline const char *feature_set_keys(const FeatureSet *set, Keys which) {

@@ -13,7 +13,7 @@ struct Input {
     Source source;
     WaitHook before_waiting;
 
-    const char *encoding; /* NULL without a decoder */
+    const char *encoding; /* Null without a decoder */
     iconv_t decoder;
     Buffer undecoded;
     SavedError fault; /* that looking ahead met */
@@ -51,7 +51,7 @@ Status input_open(const char *path, const char *encoding, Input **input) {
         status = source_open(&(*input)->source, path);
     if (status != TAGLINE_OK) {
         input_close(*input);
-        *input = NULL;
+        *input = nullptr;
     }
     return status;
 }
@@ -107,10 +107,10 @@ static Status decode(Input *input) {
         char *to = buffer_extend(&input->text, room);
         if (!to)
             return fail_memory();
-        fault =
-            iconv(input->decoder, left || !input->has_ended ? &from : NULL, &left, &to, &room) == (size_t)-1
-                ? errno
-                : 0;
+        fault = iconv(input->decoder, left || !input->has_ended ? &from : nullptr, &left, &to, &room) ==
+                        (size_t)-1
+                    ? errno
+                    : 0;
         input->text.size -= room;
     } while (fault == E2BIG);
     drop_front(&input->undecoded, input->undecoded.size - left);
@@ -148,7 +148,7 @@ static Status pass_bom(Input *input) {
 /* The place of the first unread `byte`, or the size of the text. */
 static size_t find(const Input *input, char byte, size_t *searched) {
     size_t from = MAX(input->at, *searched), size = input->text.size;
-    const char *found = from < size ? memchr(input->text.data + from, byte, size - from) : NULL;
+    const char *found = from < size ? memchr(input->text.data + from, byte, size - from) : nullptr;
     return *searched = found ? (size_t)(found - input->text.data) : size;
 }
 
@@ -180,7 +180,7 @@ Status input_line_piece(Input *input, size_t limit, Slice *piece) {
     if (size <= limit)
         TRY(input_peek_line_end(input, size, &end_size));
     size = MIN(size, limit);
-    *piece = size + end_size ? (Slice){unread(input).data, size} : (Slice){0};
+    *piece = size + end_size ? (Slice){unread(input).data, size} : (Slice){};
     input->continues_line = !piece->data || (input->line_number && !input->line_end_size);
     input->line_number += !input->continues_line;
     input->line_at = input->at;

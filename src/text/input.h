@@ -9,14 +9,14 @@ typedef struct Input Input;
 enum { LONGEST_LINE = 64 << 20 };
 
 /* Looks through the compression that the name's suffix shows. ARCHIVE:MEMBER picks a member.
- * `encoding` is an iconv name, or NULL to take the bytes as they are. `path` is not copied. */
+ * `encoding` is an iconv name, or null to take the bytes as they are. `path` is not copied. */
 Status input_open(const char *path, const char *encoding, Input **input);
 
 /* Borrows `bytes`, and reads them as a file of that name. */
 Status input_open_bytes(const char *name, Slice bytes, Input **input);
 
 /* The next line, without its LF, CRLF or CR, and without the file's byte-order mark.
- * Valid until the next call. Its data is NULL at the end. It is not checked to be UTF-8. */
+ * Valid until the next call. Its data is null at the end. It is not checked to be UTF-8. */
 Status input_line(Input *input, Slice *line);
 
 /* The LF, CRLF or CR that ended the latest line and follows it in memory; empty at the end of the file. */

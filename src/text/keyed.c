@@ -1,9 +1,9 @@
 #include "text/keyed.h"
 
-static const char MARK = '\xFF';
+static constexpr char MARK = '\xFF';
 
 /* A key that few steps have takes room in all of them. Past this size, that must not be most of the room. */
-static const size_t MOST_SPARSE_BYTES = (size_t)1 << 30;
+static constexpr size_t MOST_SPARSE_BYTES = (size_t)1 << 30;
 enum { SPARSEST = 16 };
 
 KeyedNumber keyed_number(int32_t slot, float weight) {

@@ -16,7 +16,7 @@ static bool is_wrapped(Slice text, char first, char last) {
 static Slice cut_name(Slice *rest) {
     Slice list = unicode_trim(*rest);
     bool is_quoted = list.size > 1 && (list.data[0] == '"' || list.data[0] == '\'');
-    const char *close = is_quoted ? memchr(list.data + 1, list.data[0], list.size - 1) : NULL;
+    const char *close = is_quoted ? memchr(list.data + 1, list.data[0], list.size - 1) : nullptr;
     if (!close || close == list.data + 1)
         return unicode_trim(slice_cut(rest, ','));
     size_t end = (size_t)(close - list.data);
@@ -48,7 +48,7 @@ static Status split_names(Slice text, Buffer *names) {
 
 static Status read_file(const char *path, Arena *arena, Slice *text) {
     Input *input;
-    TRY(input_open(path, NULL, &input));
+    TRY(input_open(path, nullptr, &input));
     Status status = input_peek(input, LARGEST_FILE, text);
     if (status == TAGLINE_OK && text->size >= LARGEST_FILE)
         status = fail_at(path, 0, "this is too large for a list of names; give --label-names only the names");
@@ -65,7 +65,7 @@ Status label_names_read(const char *option, Arena *arena, LabelNames *names) {
     else
         TRY(read_file(option, arena, &text));
     TRY(arena_status(arena));
-    Buffer list = {0};
+    Buffer list = {};
     Status status = split_names(text, &list);
     names->count = BUFFER_COUNT(&list, Slice);
     names->names = arena_take(arena, &list);

@@ -41,7 +41,7 @@ Token *matrix_steps(tagline_matrix matrix, Arena *arena) {
         features[t] = (Features){.numbers = matrix.values + t * matrix.columns};
         steps[t] = (Token){.word = slice_of(""), .tag = slice_of(""), .features = &features[t]};
     }
-    return features ? steps : NULL;
+    return features ? steps : nullptr;
 }
 
 /* Keeping labelled sequences */
@@ -66,7 +66,7 @@ Status matrices_add(MemoryData *file, const tagline_sequence *sequence) {
     size_t number_bytes = matrix.rows * matrix.columns * sizeof(float), size = sizeof(Stored) + number_bytes;
     for (size_t t = 0; t < matrix.rows; t++)
         size += strlen(sequence->tags[t]) + strlen(word_of(sequence, t)) + 2;
-    size += -size % _Alignof(Stored);
+    size += -size % alignof(Stored);
     Stored *stored = buffer_extend(&file->bytes, size);
     if (!stored)
         return fail_memory();
@@ -122,7 +122,7 @@ static Status read_record(const Reader *reader, const Stored *stored, Arena *are
     Cursor *cursor = reader->state;
     cursor->bytes_passed += stored->size;
     Record record = {.line = ++cursor->line, .first_sentence = BUFFER_COUNT(&cursor->sentences, Sentence)};
-    Token *steps = NULL;
+    Token *steps = nullptr;
     if (stored->rows)
         TRY(reader_forgive(reader, read_steps(reader, stored, arena, &steps), &record.is_skipped));
     record.sentence_count = stored->rows && !record.is_skipped;
@@ -132,11 +132,11 @@ static Status read_record(const Reader *reader, const Stored *stored, Arena *are
     return TAGLINE_OK;
 }
 
-/* The next sequence, or NULL. */
+/* The next sequence, or null. */
 static const Stored *peek(const Reader *reader) {
     const Buffer *bytes = &memory_data_find(reader->job.options->in_memory, reader->path)->bytes;
     size_t at = ((const Cursor *)reader->state)->bytes_passed;
-    return at < bytes->size ? (const void *)(bytes->data + at) : NULL;
+    return at < bytes->size ? (const void *)(bytes->data + at) : nullptr;
 }
 
 static Status next_document(Reader *reader, Arena *arena, Document *document, bool *done) {
@@ -166,4 +166,4 @@ static void close_cursor(void *state) {
     buffer_free(&cursor->records);
 }
 
-const FormatReader MATRIX_READER = {sizeof(Cursor), next_document, close_cursor, NULL};
+const FormatReader MATRIX_READER = {sizeof(Cursor), next_document, close_cursor, nullptr};

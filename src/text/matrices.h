@@ -16,5 +16,5 @@ Status matrix_check(const char *name, tagline_matrix matrix, bool has_words, con
 /* Fails, naming the row and the column, at the first number that is not finite. */
 Status matrix_check_finite(const char *path, size_t line, tagline_matrix matrix);
 
-/* A step for each row, with no word or tag yet, or NULL. They point into the matrix. */
+/* A step for each row, with no word or tag yet, or null. They point into the matrix. */
 Token *matrix_steps(tagline_matrix matrix, Arena *arena);

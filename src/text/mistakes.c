@@ -60,7 +60,7 @@ static Spans copy_spans(Spans spans, const size_t *starts, Arena *arena) {
 
 static Status keep_example(Mistakes *mistakes, const Passage *passage) {
     Arena *arena = &mistakes->arena;
-    size_t *starts = passage->text.data ? NULL : ARENA_ARRAY(arena, size_t, passage->token_count + 1);
+    size_t *starts = passage->text.data ? nullptr : ARENA_ARRAY(arena, size_t, passage->token_count + 1);
     TRY(arena_status(arena));
     Passage copy = {.line = passage->line};
     copy.text = starts ? join_words(passage, starts, arena) : arena_copy(arena, passage->text);

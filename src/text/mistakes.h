@@ -17,7 +17,7 @@ typedef struct {
 /* One side of a confusion: a label's id in the Scores or, where no span has the same edges, one of these. */
 enum { SIDE_NOTHING = -1, SIDE_OVERLAP = -2 };
 
-/* `scores` has already taken in the passage. `mistakes` may be NULL. */
+/* `scores` has already taken in the passage. `mistakes` may be null. */
 Status mistakes_add(Mistakes *mistakes, const Scores *scores, const Passage *passage);
 
 /* How often the answer was `gold` where the prediction was `found`. */

@@ -42,7 +42,7 @@ static Status open_piece(Reader *whole, Slice bytes, size_t lines, Arena *arena,
     bytes = arena_copy(arena, bytes);
     TRY(arena_status(arena));
     *reader = *whole;
-    reader->input = NULL;
+    reader->input = nullptr;
     reader->state = calloc(1, whole->kind->state_size);
     Status status =
         reader->state ? input_hand_over(whole->input, bytes, lines, &reader->input) : fail_memory();
@@ -58,7 +58,7 @@ static Status open_piece(Reader *whole, Slice bytes, size_t lines, Arena *arena,
 }
 
 Status piece_cut(Reader *whole, size_t weight, Arena *arena, Piece *piece) {
-    *piece = (Piece){0};
+    *piece = (Piece){};
     const Cutter *cutter = whole->kind->cutter;
     bool is_ready = false;
     if (cutter)

@@ -29,7 +29,7 @@ struct Cutter {
      * `lines` are the next of the file. Each ends in LF or CRLF, and one of them ends at `from`. */
     Status (*find)(Reader *whole, Slice lines, size_t from, size_t *cut);
 
-    /* Gives a piece's zeroed state what it shares with its file's. May be NULL. */
+    /* Gives a piece's zeroed state what it shares with its file's. May be null. */
     void (*share)(void *whole_state, void *piece_state);
 };
 

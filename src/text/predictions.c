@@ -10,7 +10,7 @@
 typedef struct {
     Slice first, tags[COLUMN_COUNT];
     size_t count;
-    Buffer *all; /* takes a Slice for each; may be NULL */
+    Buffer *all; /* takes a Slice for each; may be null */
 } Fields;
 
 typedef struct {
@@ -53,7 +53,7 @@ static Fields split_at_blanks(Slice line, Buffer *all) {
 
 /* Empty fields at the end do not count, and a spreadsheet's quotes around a field are not part of it. */
 static Fields split_at(Slice line, Slice delimiter, Buffer *all) {
-    Fields fields = {.all = all}, filled = {0};
+    Fields fields = {.all = all}, filled = {};
     for (size_t at = 0; at < line.size;) {
         const char *next = memmem(line.data + at, line.size - at, delimiter.data, delimiter.size);
         size_t end = next ? (size_t)(next - line.data) : line.size;
@@ -68,7 +68,7 @@ static Fields split_at(Slice line, Slice delimiter, Buffer *all) {
 }
 
 static Buffer *wanted_cells(Parser *parser) {
-    return !parser->width || parser->sequence_column ? &parser->cells : NULL;
+    return !parser->width || parser->sequence_column ? &parser->cells : nullptr;
 }
 
 /* In a row with a tab between each two columns, words and types may hold spaces. */
@@ -76,7 +76,7 @@ static Fields split(Parser *parser, Slice line) {
     Buffer *all = wanted_cells(parser);
     if (parser->delimiter.size)
         return split_at(line, parser->delimiter, all);
-    Fields fields = slice_has(line, '\t') ? split_at(line, slice_of("\t"), all) : (Fields){0};
+    Fields fields = slice_has(line, '\t') ? split_at(line, slice_of("\t"), all) : (Fields){};
     bool is_tabbed = fields.count > 2 && fields.tags[COLUMN_GOLD].size;
     return is_tabbed ? fields : split_at_blanks(line, all);
 }
@@ -142,7 +142,7 @@ static char csv_separator_of(const Parser *parser, Slice first_row) {
     char best = 0;
     size_t most = 1;
     for (const char *separator = ",;|"; *separator && !slice_has(first_row, '\t'); separator++) {
-        Fields fields = split_at(first_row, (Slice){separator, 1}, NULL);
+        Fields fields = split_at(first_row, (Slice){separator, 1}, nullptr);
         bool fits = parser->has_csv_name && !slice_has(fields.tags[COLUMN_FOUND], ' ');
         if (fields.count > most && (fits || is_header(&fields))) {
             best = *separator;

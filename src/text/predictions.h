@@ -4,7 +4,7 @@
 #include "base/listener.h"
 #include "text/mistakes.h"
 
-/* The user's options. Strings are NULL where not given. */
+/* The user's options. Strings are null where not given. */
 typedef struct {
     const char *delimiter;  /* between columns, in place of spaces and tabs */
     const char *sequence;   /* the column that tells sentences apart */
@@ -42,7 +42,7 @@ typedef struct {
 Status predictions_read(const char *path, const char *encoding, const ScoreOptions *options, bool keeps_words,
                         Predictions *predictions);
 
-/* `mistakes` may be NULL, and otherwise needs the words. */
+/* `mistakes` may be null, and otherwise needs the words. */
 Status predictions_score(const Predictions *predictions, const ScoreOptions *options, TagKind kind,
                          const Listener *listener, Scores *scores, Mistakes *mistakes);
 

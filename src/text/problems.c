@@ -55,7 +55,7 @@ static void report(const Summary *summary, const Listener *listener) {
     const Problem *first = summary->first;
     if (!first)
         return;
-    Buffer more = {0};
+    Buffer more = {};
     if (summary->count > 1) {
         buffer_printf(&more, " (%zu times, first on line%s", summary->count,
                       summary->line_count > 1 ? "s" : "");
@@ -69,7 +69,7 @@ static void report(const Summary *summary, const Listener *listener) {
 }
 
 void problems_report(const Problems *problems, const Listener *listener) {
-    Summary summaries[PROBLEM_KIND_COUNT] = {0};
+    Summary summaries[PROBLEM_KIND_COUNT] = {};
     for (size_t i = 0; i < BUFFER_COUNT(&problems->list, Problem); i++) {
         const Problem *problem = &BUFFER_ITEMS(&problems->list, const Problem)[i];
         Summary *summary = &summaries[problem->kind];

@@ -39,7 +39,7 @@ typedef struct {
 const char *problem_name(ProblemKind kind);
 const char *problem_description(ProblemKind kind);
 
-/* `problems` may be NULL. A failure shows in the list's sticky flag. */
+/* `problems` may be null. A failure shows in the list's sticky flag. */
 void problems_add(Problems *problems, ProblemKind kind, const char *path, size_t line);
 
 /* Adds this thread's latest error to `errors`. */

@@ -87,7 +87,7 @@ void reader_close(Reader *reader) {
         reader->kind->close(reader->state);
     free(reader->state);
     input_close(reader->input);
-    *reader = (Reader){0};
+    *reader = (Reader){};
 }
 
 /* One pass for the usual case: a NUL wraps around, and so sets the high bit too. */

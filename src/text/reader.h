@@ -36,21 +36,21 @@ typedef struct Cutter Cutter;
 /* Data that is read in place of the file of its name. */
 typedef struct MemoryData {
     struct MemoryData *next;
-    const FormatReader *kind; /* that alone knows these bytes, which count as FORMAT_JSONL; NULL for text */
+    const FormatReader *kind; /* that alone knows these bytes, which count as FORMAT_JSONL; null for text */
     Buffer bytes;
     char name[];
 } MemoryData;
 
-/* The one of that name in a list, or NULL. */
+/* The one of that name in a list, or null. */
 MemoryData *memory_data_find(MemoryData *files, const char *name);
 
-/* The user's options. Strings are NULL where not given. */
+/* The user's options. Strings are null where not given. */
 typedef struct {
     Format format;
     TagKind tag_kind;
     const char *word, *label, *sequence, *features, *label_names, *encoding;
     const char *label_field;  /* stands for `label` in CoNLL-U, where that is not given */
-    const FeatureSet *known;  /* what the steps must consist of, as a model's do; NULL to learn that */
+    const FeatureSet *known;  /* what the steps must consist of, as a model's do; null to learn that */
     bool keeps_json_features; /* labelled records keep them among their other keys too, as others do */
     OnError on_error;
     OffsetUnit offsets; /* of a paragraph's place in its file */
@@ -76,9 +76,9 @@ typedef struct {
     const ReadOptions *options;
     const Listener *listener; /* hears of skipped records and unused columns */
     bool needs_labels;        /* if not, tags are left empty, and a file of any other name is running text */
-    Problems *problems;       /* takes what was repaired or left out; may be NULL */
+    Problems *problems;       /* takes what was repaired or left out; may be null */
     const Tokeniser *tokeniser; /* that will split the text; if given, it bounds the tokens of a record */
-    FeatureSet *learned;        /* a corpus's: is filled in, or starts as a copy of the known; may be NULL */
+    FeatureSet *learned;        /* a corpus's: is filled in, or starts as a copy of the known; may be null */
     WaitHook before_waiting;    /* the moment to answer the documents read so far; may be zero */
     WaitHook before_telling;    /* of a piece: returns once those before it are read; may be zero */
 } ReadJob;
@@ -87,7 +87,7 @@ typedef struct {
  */
 typedef struct {
     Format format;           /* never FORMAT_BY_NAME */
-    const char *label_field; /* once read: the CoNLL-U fields that gave the tags, or NULL */
+    const char *label_field; /* once read: the CoNLL-U fields that gave the tags, or null */
     bool keeps_rows;         /* in Document.rows; at first, for unlabelled columns and CoNLL-U */
     ReadJob job;
     const char *path;
@@ -126,21 +126,21 @@ struct FormatReader {
     size_t state_size;
     /* `document` comes zeroed, but for its path, and `done` false. */
     Status (*next)(Reader *reader, Arena *arena, Document *document, bool *done);
-    void (*close)(void *state); /* frees what the state holds; may be NULL */
-    const Cutter *cutter;       /* NULL unless its files can be cut into pieces */
+    void (*close)(void *state); /* frees what the state holds; may be null */
+    const Cutter *cutter;       /* Null unless its files can be cut into pieces */
 };
 
 extern const FormatReader TABLE_READER, CONLLU_READER, JSON_READER;
 extern const FormatReader TEXT_READER, LINES_READER, TOKENS_READER;
 
-/* What the steps consist of, so far. NULL if nobody wants features. */
+/* What the steps consist of, so far. Null if nobody wants features. */
 static inline const FeatureSet *reader_features(const Reader *reader) {
     return reader->job.options->known ? reader->job.options->known : reader->job.learned;
 }
 
-/* The same, or NULL if that is not for this file to say. */
+/* The same, or null if that is not for this file to say. */
 static inline FeatureSet *reader_learned_features(const Reader *reader) {
-    return reader->job.options->known ? NULL : reader->job.learned;
+    return reader->job.options->known ? nullptr : reader->job.learned;
 }
 
 /* Whether every step must have features. Where none must, JSON records may still bring them. */

@@ -6,8 +6,8 @@ ReadOptions read_options_following(ReadOptions options, const FeatureSet *set) {
         return options;
     if (set->naming == NAMED_BY_HEADER) {
         options.label_field = options.label ? options.label : options.label_field;
-        options.features = options.word = options.label = NULL;
-        options.sequence = option_is_none(options.sequence) ? options.sequence : NULL;
+        options.features = options.word = options.label = nullptr;
+        options.sequence = option_is_none(options.sequence) ? options.sequence : nullptr;
     }
     options.known = set;
     return options;
@@ -39,7 +39,7 @@ Status reader_check_features(const Reader *reader) {
 }
 
 Status reader_fail_features(const Reader *reader, size_t line, const char *found, const char *cure) {
-    Buffer needs = {0};
+    Buffer needs = {};
     feature_set_describe(reader_features(reader), &needs);
     Status status = needs.failed ? fail_memory()
                                  : fail_at(reader->path, line, "each step must have %.*s, but %s; %s",
@@ -75,17 +75,17 @@ Status reader_take_vectors(const Reader *reader, size_t line, size_t count, bool
 Status sentence_from_json(const char *name, Slice record, const FeatureSet *set, Arena *arena,
                           Sentence *sentence) {
     size_t size = strlen(name) + 1;
-    MemoryData *file = arena_allocate_zeros(arena, 1, sizeof *file + size, _Alignof(MemoryData));
+    MemoryData *file = arena_allocate_zeros(arena, 1, sizeof *file + size, alignof(MemoryData));
     if (!file)
         return fail_memory();
     file->bytes = buffer_borrow(record);
     memcpy(file->name, name, size);
     ReadOptions options = {.known = set, .in_memory = file};
     Reader reader;
-    TRY(reader_open(&reader, name, &(ReadJob){.options = &options, .listener = &(Listener){0}}));
+    TRY(reader_open(&reader, name, &(ReadJob){.options = &options, .listener = &(Listener){}}));
     Document document;
-    Status status = reader_next(&reader, arena, &document, &(bool){0});
+    Status status = reader_next(&reader, arena, &document, &(bool){});
     reader_close(&reader);
-    *sentence = status == TAGLINE_OK && document.sentence_count ? *document.sentences : (Sentence){0};
+    *sentence = status == TAGLINE_OK && document.sentence_count ? *document.sentences : (Sentence){};
     return status;
 }

@@ -1,6 +1,6 @@
 #include "text/scheme.h"
 
-const char *const SCHEME_NAMES[] = {"plain", "bare", "io", "iob1", "iob2", "iobes", "bilou", "bmes", NULL};
+const char *const SCHEME_NAMES[] = {"plain", "bare", "io", "iob1", "iob2", "iobes", "bilou", "bmes", nullptr};
 
 /* Each scheme's letters, in the order of Role. */
 static const char *const PREFIXES[] = {

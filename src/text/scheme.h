@@ -15,7 +15,7 @@ typedef enum {
     SCHEME_BMES,
 } Scheme;
 
-/* "plain", "bare", "io", "iob1" and so on, then NULL. */
+/* "plain", "bare", "io", "iob1" and so on, then null. */
 extern const char *const SCHEME_NAMES[];
 
 static inline bool scheme_marks_ends(Scheme scheme) {

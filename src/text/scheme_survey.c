@@ -140,7 +140,7 @@ Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *sc
     *scheme = SCHEME_PLAIN;
     if (kind == TAGS_PLAIN)
         return TAGLINE_OK;
-    Tally tallies[SHAPE_COUNT] = {0};
+    Tally tallies[SHAPE_COUNT] = {};
     size_t total = tally_tags(survey, tallies), outside = tallies[SHAPE_OUTSIDE].tokens;
     Shape shape = commonest_prefixed(tallies);
     const Tally *tally = &tallies[shape];
@@ -161,14 +161,14 @@ Status scheme_survey_decide(const SchemeSurvey *survey, TagKind kind, Scheme *sc
 }
 
 Status scheme_survey_misfits(const SchemeSurvey *survey, Scheme *scheme, StringTable *misfits) {
-    Tally tallies[SHAPE_COUNT] = {0};
+    Tally tallies[SHAPE_COUNT] = {};
     tally_tags(survey, tallies);
     Shape shape = commonest_prefixed(tallies);
     Family family = best_family(&tallies[shape]);
     *scheme = refine(survey, &tallies[shape], family.scheme);
     for (int32_t id = 0; id < string_table_count(&survey->tags); id++)
         if (!fits(string_table_at(&survey->tags, id), shape, family))
-            TRY(string_table_add(misfits, string_table_at(&survey->tags, id), &(int32_t){0}));
+            TRY(string_table_add(misfits, string_table_at(&survey->tags, id), &(int32_t){}));
     return TAGLINE_OK;
 }
 

@@ -48,7 +48,7 @@ static Status count_label(Scores *scores, Slice label, Tally more) {
     int32_t id;
     TRY(string_table_add(&scores->labels, label, &id));
     if ((size_t)id == BUFFER_COUNT(&scores->tallies, Tally))
-        BUFFER_PUSH(&scores->tallies, Tally, {0});
+        BUFFER_PUSH(&scores->tallies, Tally, {});
     TRY(buffer_status(&scores->tallies));
     tally_add(&BUFFER_ITEMS(&scores->tallies, Tally)[id], more);
     tally_add(&scores->all, more);
@@ -110,7 +110,7 @@ LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena
     int32_t count = string_table_count(&scores->labels);
     LabelScore *rows = ARENA_ARRAY(arena, LabelScore, (size_t)count);
     if (!rows)
-        return NULL;
+        return nullptr;
     for (int32_t id = 0; id < count; id++)
         rows[id] =
             (LabelScore){string_table_at(&scores->labels, id), BUFFER_ITEMS(&scores->tallies, Tally)[id]};
@@ -127,7 +127,7 @@ void scores_free(Scores *scores) {
 static Tally tally_spans(const Sentence *sentence, const TagSet *tags) {
     Spans gold = {sentence->spans, sentence->span_count};
     Tally tally = {.gold = gold.count};
-    for (Span found = {0}; tagset_next_span(tags, sentence->paths->tags, sentence->token_count, &found);)
+    for (Span found = {}; tagset_next_span(tags, sentence->paths->tags, sentence->token_count, &found);)
         tally_add(&tally, (Tally){.found = 1, .correct = is_correct(&gold, &found)});
     return tally;
 }
@@ -145,7 +145,7 @@ static Tally tally_steps(const Sentence *sentence, const TagSet *tags) {
     size_t count = sentence->token_count;
     Tally tally = {.gold = count, .found = count};
     Spans gold = {sentence->spans, sentence->span_count};
-    Span found = {0};
+    Span found = {};
     for (size_t t = 0; t < count; t++) {
         if (t == found.end && !tagset_next_span(tags, sentence->paths->tags, count, &found))
             found = (Span){.start = count, .end = count};
@@ -161,7 +161,7 @@ Tally tally_headline(const Document *documents, size_t count, const TagSet *tags
     Tally (*tally)(const Sentence *, const TagSet *) = tally_tokens;
     if (tags->scheme != SCHEME_PLAIN)
         tally = tagset_has_segments(tags, features) ? tally_steps : tally_spans;
-    Tally all = {0};
+    Tally all = {};
     for (size_t d = 0; d < count; d++)
         for (size_t s = 0; s < documents[d].sentence_count; s++)
             tally_add(&all, tally(&documents[d].sentences[s], tags));

@@ -79,7 +79,7 @@ Status scores_add(Scores *scores, const Passage *passage);
 
 typedef enum { BY_NAME, BY_FREQUENCY } LabelOrder;
 
-/* A row for each of `scores->labels`, or NULL without memory. */
+/* A row for each of `scores->labels`, or null without memory. */
 LabelScore *scores_by_label(const Scores *scores, LabelOrder order, Arena *arena);
 
 void scores_free(Scores *scores);

@@ -51,7 +51,7 @@ static void collect_found(Scorer *scorer, const Passage *passage, const Sentence
             BUFFER_PUSH(&scorer->found, Span, {t, t + 1, string_table_at(&scorer->tags->labels, ids[t])});
         return;
     }
-    for (Span span = {0}; tagset_next_span(scorer->tags, ids, sentence->token_count, &span);)
+    for (Span span = {}; tagset_next_span(scorer->tags, ids, sentence->token_count, &span);)
         BUFFER_PUSH(&scorer->found, Span,
                     {place_of(passage, sentence, span.start).start,
                      place_of(passage, sentence, span.end - 1).end, span.label});

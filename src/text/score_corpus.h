@@ -5,6 +5,6 @@
 #include "text/mistakes.h"
 
 /* The corpus was read blind, and is tagged. Spans in running text are compared by their offsets, so one whose
- * edge is inside a token is a miss. `mistakes` may be NULL. */
+ * edge is inside a token is a miss. `mistakes` may be null. */
 Status score_corpus(const Corpus *corpus, const TagSet *tags, const FeatureSet *features, bool is_strict,
                     Scores *scores, Mistakes *mistakes);

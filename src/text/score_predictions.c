@@ -136,7 +136,7 @@ Status predictions_score(const Predictions *predictions, const ScoreOptions *opt
     scores->lacks_words = mistakes && scores->has_segments && lacks_words(predictions);
     scores->tokens += predictions->document_starts;
     scores->correct_tokens += predictions->correct_document_starts;
-    Arena arena = {0};
+    Arena arena = {};
     Status status = prepare(&scorer, options->is_raw, &arena);
     if (status == TAGLINE_OK)
         status = score_sentences(&scorer, scores, mistakes);

@@ -8,7 +8,7 @@ const char *const OVERLAP_NAMES[OVERLAP_COUNT] = {"F1@10", "F1@25", "F1@50"};
 /* F1 at an overlap */
 
 typedef struct {
-    const Interval *gold;   /* NULL if none overlaps */
+    const Interval *gold;   /* Null if none overlaps */
     uint64_t shared, joint; /* steps of the intersection and of the union */
 } Overlap;
 
@@ -30,7 +30,7 @@ static Overlap best_overlap(Intervals *golds, const Interval *found) {
 
 /* A gold segment is claimed once. Claims come in order, so only the latest can be made again. */
 static void count_correct(Intervals gold, Intervals found, size_t correct[OVERLAP_COUNT]) {
-    const Interval *claimed[OVERLAP_COUNT] = {0};
+    const Interval *claimed[OVERLAP_COUNT] = {};
     for (size_t i = 0; i < found.count; i++) {
         Overlap best = best_overlap(&gold, &found.at[i]);
         for (int k = 0; k < OVERLAP_COUNT; k++)

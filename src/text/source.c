@@ -51,12 +51,12 @@ static bool is_clutter(const char *name) {
     return slice_starts_with(slice_of(base), "._") || strcmp(base, ".DS_Store") == 0;
 }
 
-/* Moves to the next file in the archive. Its name is NULL at the end. */
+/* Moves to the next file in the archive. Its name is null at the end. */
 static Status next_member(Source *source, const char **name) {
     for (;;) {
         struct archive_entry *entry;
         int outcome = archive_read_next_header(source->archive, &entry);
-        *name = NULL;
+        *name = nullptr;
         if (outcome == ARCHIVE_EOF)
             return TAGLINE_OK;
         if (outcome < ARCHIVE_WARN)
@@ -109,8 +109,8 @@ static Status choose_member(Source *source, const char *wanted, Buffer *listing)
 
 /* libarchive gives names in the thread's locale, and they must be UTF-8 whatever the host has set. */
 static Status open_member(Source *source, const char *wanted) {
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
-    Buffer listing = {0};
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr), before = uselocale(utf8);
+    Buffer listing = {};
     Status status = choose_member(source, wanted, &listing);
     buffer_free(&listing);
     uselocale(before);
@@ -126,7 +126,7 @@ static Status open_compressed(Source *source) {
     if (name)
         return TAGLINE_OK;
     archive_read_free(source->archive); /* it held nothing, and the descriptor is at its end too */
-    source->archive = NULL;
+    source->archive = nullptr;
     return TAGLINE_OK;
 }
 

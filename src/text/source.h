@@ -7,7 +7,7 @@ typedef struct {
     const char *path;
     int descriptor;
     bool is_stream;
-    struct archive *archive; /* NULL unless compressed */
+    struct archive *archive; /* Null unless compressed */
     Buffer name;             /* of the file or member, without a compression suffix */
 } Source;
 

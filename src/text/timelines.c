@@ -24,7 +24,7 @@ static size_t count_wrong(const Labelled *sequence, size_t start, size_t end) {
     return wrong;
 }
 
-/* Room for one more at the end, made by dropping the last of the best if need be. NULL if it is no worse. */
+/* Room for one more at the end, made by dropping the last of the best if need be. Null if it is no worse. */
 static Timeline *make_room(Buffer *worst, size_t wrong_steps) {
     if (BUFFER_COUNT(worst, Timeline) < MOST_TIMELINES)
         return buffer_extend(worst, sizeof(Timeline));
@@ -33,7 +33,7 @@ static Timeline *make_room(Buffer *worst, size_t wrong_steps) {
         if (kept->wrong_steps <= best->wrong_steps)
             best = kept;
     if (wrong_steps <= best->wrong_steps)
-        return NULL;
+        return nullptr;
     memmove(best, best + 1, (size_t)(last - best) * sizeof *best);
     return last;
 }

@@ -60,7 +60,7 @@ Status batches_init(Batches *batches, const Split *split, const TagSet *tags, co
     int32_t *gold = ARENA_ARRAY(arena, int32_t, split->size.tokens);
     Token *tokens = ARENA_ARRAY(arena, Token, split->size.tokens);
     TRY(arena_status(arena));
-    Buffer listed = {0};
+    Buffer listed = {};
     size_t at = 0;
     for (const Document *document = split->documents; document < split->documents + split->size.documents;
          document++)

@@ -5,7 +5,7 @@
 #include "train/run.h"
 
 enum { MOST_TOKENS = 60000, FEWEST_PREDICTIONS = 100, HALVINGS = 6 };
-static const float LEAST_SHARPNESS = 0.3f;
+static constexpr float LEAST_SHARPNESS = 0.3f;
 
 /* By how much the predictions are too sure. The confident ones, which users rely on, weigh the most. Those
  * below a half have no say: a lower sharpness raises them if they have one rival, and lowers them if many. */
@@ -41,7 +41,7 @@ static void add_sentence(Evidence *evidence, const Model *model, const Sentence 
         return;
     }
     Spans gold = {sentence->spans, sentence->span_count};
-    for (Span span = {0}; tagset_next_span(tags, path->tags, sentence->token_count, &span);)
+    for (Span span = {}; tagset_next_span(tags, path->tags, sentence->token_count, &span);)
         if (tagset_has_segments(tags, &model->features))
             add_steps(evidence, sentence, span, &gold);
         else
@@ -59,7 +59,7 @@ Status run_calibrate(Run *run) {
     for (int i = 0; i < HALVINGS && documents; i++) {
         run->model->sharpness = (low + high) / 2;
         TRY(run_tag_dev(run, documents, true, "calibrating"));
-        Evidence evidence = {0};
+        Evidence evidence = {};
         for (const Document *document = dev->documents; document < dev->documents + documents; document++)
             for (size_t s = 0; s < document->sentence_count; s++)
                 add_sentence(&evidence, run->model, &document->sentences[s]);

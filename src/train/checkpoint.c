@@ -28,7 +28,7 @@ static json_t *describe(const Run *run) {
 Status checkpoint_save(const Run *run) {
     Output output;
     TRY(output_open(&output, (Destination){.path = run->checkpoint}));
-    TensorList list = {0};
+    TensorList list = {};
     for (State state = 0; state < STATE_COUNT; state++)
         if (run->optimiser.states[state])
             tensor_list_add(&list, STATE_NAMES[state], TENSOR_F32, 1, (int64_t)run->optimiser.size,
@@ -40,7 +40,7 @@ Status checkpoint_save(const Run *run) {
     return output_close(&output, status);
 }
 
-/* The first key of now[section] whose value differs in then[section], or NULL. */
+/* The first key of now[section] whose value differs in then[section], or null. */
 static const char *first_change(const json_t *now, const json_t *then, const char *section) {
     const char *key;
     json_t *value;
@@ -48,7 +48,7 @@ static const char *first_change(const json_t *now, const json_t *then, const cha
         if (!json_equal(value, json_object_get(json_object_get(then, section), key)))
             return key;
     }
-    return NULL;
+    return nullptr;
 }
 
 static Status check_same_run(const char *path, const json_t *now, const json_t *then) {

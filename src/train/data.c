@@ -58,7 +58,7 @@ static Document stretch_of(const Document *block, size_t start, size_t end, Aren
     }
     Span *spans = ARENA_ARRAY(arena, Span, count);
     if (!stretch || !spans || start == end)
-        return (Document){0};
+        return (Document){};
     for (size_t i = 0; i < count; i++) {
         Span span = whole->spans[first + i];
         spans[i] = (Span){span.start - start, span.end - start, span.label};

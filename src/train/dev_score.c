@@ -9,7 +9,7 @@
 #include "train/run.h"
 
 enum { FEWEST_SPANS = 100 };
-static const double FOUND_ENOUGH = 0.95; /* of the spans that there are */
+static constexpr double FOUND_ENOUGH = 0.95; /* of the spans that there are */
 
 Status run_tag_dev(Run *run, size_t documents, bool confidences, const char *stage) {
     BulkJob job = {{.confidences = confidences}, run->job->threads, &run->job->listener, stage};

@@ -173,7 +173,7 @@ Status run_epoch(Run *run, tagline_epoch *result) {
     snprintf(epoch.stage, sizeof epoch.stage, "epoch %d/%d", result->number, result->count);
     batches_shuffle(&run->batches, settings, random_at(epoch.key, 0));
     int threads = team_size_for(run->job->threads);
-    Arena lasting = {0};
+    Arena lasting = {};
     if (settings->mixed_precision && run->kernels->shorts_are_faster)
         epoch.rooms = matrix_new(&lasting, threads, SHORT_ROOM);
     if ((epoch.status = arena_status(&lasting)) == TAGLINE_OK)

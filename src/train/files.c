@@ -37,7 +37,7 @@ static Status prepare_beside_model(Run *run) {
     run->partial = with_suffix(&run->arena, job->output, ".partial");
     TRY(arena_status(&run->arena));
     if (spares_inputs(job, run->partial) != TAGLINE_OK)
-        run->partial = NULL; /* as after --init MODEL.partial; the checkpoint still keeps the work */
+        run->partial = nullptr; /* as after --init MODEL.partial; the checkpoint still keeps the work */
     TRY(check_output(job, run->checkpoint));
     return check_output(job, run->partial);
 }
@@ -95,7 +95,7 @@ Status files_log_epoch(const Run *run, const tagline_epoch *epoch) {
                    {"dev_score", epoch->dev_score, 4},
                    {"tokens_per_s", epoch->tokens_per_s, 1},
                    {"seconds", epoch->seconds, 3}};
-    Buffer line = {0};
+    Buffer line = {};
     buffer_add_char(&line, '{');
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
         print_json_key(&line, figures[i].key);

@@ -9,10 +9,10 @@
 enum { COPIES_OF_WEIGHTS = STATE_COUNT + 2 };
 
 /* cgroup v2 writes a number of bytes, or "max". */
-size_t memory_allowed(void) {
+size_t memory_allowed() {
     char line[64];
     path_read_line("/sys/fs/cgroup/memory.max", line, sizeof line);
-    size_t quota = strtoull(line, NULL, 10);
+    size_t quota = strtoull(line, nullptr, 10);
     size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     return quota ? MIN(quota, installed) : installed;
 }

@@ -4,7 +4,7 @@
 #include "train/run.h"
 
 /* All the bytes that the process may use. */
-size_t memory_allowed(void);
+size_t memory_allowed();
 
 /* Fails unless the data, and the weights with all their copies, fit the machine or its container. */
 Status memory_check_network(Run *run);

@@ -7,7 +7,7 @@ enum {
     SEGMENTS_A_TURN = 4, /* members take turns, so that each gets its share of both long and short ones */
 };
 
-static const double SQUARE_DECAY = 0.99, INVERSE_DECAY = 0.05;
+static constexpr double SQUARE_DECAY = 0.99, INVERSE_DECAY = 0.05;
 
 static float *new_zeros(Arena *arena, size_t size) {
     return arena_allocate_zeros(arena, size, sizeof(float), LINE_FLOATS * sizeof(float));
@@ -19,7 +19,7 @@ Status optimiser_init(Optimiser *optimiser, Parameters *parameters, const Settin
     for (State state = 0; state < STATE_COUNT; state++) {
         bool is_unused = (state == STATE_SQUARES && settings->optimiser != OPTIMISER_ADAMW) ||
                          (state == STATE_AVERAGE && settings->average == 0);
-        optimiser->states[state] = is_unused ? NULL : new_zeros(arena, parameters->size);
+        optimiser->states[state] = is_unused ? nullptr : new_zeros(arena, parameters->size);
     }
     TRY(arena_status(arena));
     parameters_bind(parameters, optimiser->states[STATE_WEIGHTS], optimiser->gradients);

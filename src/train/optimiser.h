@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const Settings *settings;
     size_t size;
-    float *states[STATE_COUNT]; /* NULL where the settings need none */
+    float *states[STATE_COUNT]; /* Null where the settings need none */
     float *gradients;
     int64_t steps;
     Buffer segments; /* Segment[]: the dense ones, then this step's sparse ones */

@@ -52,13 +52,13 @@ Settings origin_settings(const Model *origin) {
 
 static Status copy_strings(const StringTable *from, StringTable *to) {
     for (int32_t id = 0; id < string_table_count(from); id++)
-        TRY(string_table_add(to, string_table_at(from, id), &(int32_t){0}));
+        TRY(string_table_add(to, string_table_at(from, id), &(int32_t){}));
     return TAGLINE_OK;
 }
 
 Status origin_hand_over(Model *origin, Model *model) {
     model->file = origin->file;
-    origin->file = NULL;
+    origin->file = nullptr;
     model->tokeniser = origin->tokeniser; /* these only borrow from the file */
     model->vocabulary.vectors = origin->vocabulary.vectors;
     model->label_field = origin->label_field;

@@ -46,7 +46,7 @@ static Status keep_best(Run *run) {
         model->epoch_count ? run->optimiser.states[STATE_BEST] : run->optimiser.states[STATE_WEIGHTS];
     float *weights = ARENA_ARRAY(&model->arena, float, run->optimiser.size);
     TRY(arena_status(&model->arena));
-    parameters_bind(&model->parameters, memcpy(weights, best, run->optimiser.size * sizeof(float)), NULL);
+    parameters_bind(&model->parameters, memcpy(weights, best, run->optimiser.size * sizeof(float)), nullptr);
     return TAGLINE_OK;
 }
 
@@ -131,8 +131,8 @@ Status train(const TrainJob *job, Model **model) {
     Status status = run_all(&run);
     if (status == TAGLINE_ERROR_MEMORY && run.memory.allowed)
         status = fail(status, "out of memory; train a smaller network, or with a smaller --batch");
-    if (model && (*model = status == TAGLINE_OK ? run.model : NULL))
-        run.model = NULL;
+    if (model && (*model = status == TAGLINE_OK ? run.model : nullptr))
+        run.model = nullptr;
     run_free(&run);
     return status;
 }

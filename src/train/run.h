@@ -8,7 +8,7 @@
 #include "train/optimiser.h"
 #include "train/unlabelled.h"
 
-/* Paths are NULL where not given. */
+/* Paths are null where not given. */
 typedef struct {
     const char *const *paths;
     size_t path_count;
@@ -31,7 +31,7 @@ typedef struct {
     Optimiser optimiser;
     BulkTagger dev_tagger;
 
-    const char *checkpoint, *partial; /* NULL unless the model goes to a file */
+    const char *checkpoint, *partial; /* Null unless the model goes to a file */
     struct {
         uint64_t training, dev, unlabelled, vectors, origin;
     } fingerprints;
@@ -46,7 +46,7 @@ typedef struct {
     Arena arena;
 } Run;
 
-/* Trains, and saves the model if the job has an output. `model` may be NULL. */
+/* Trains, and saves the model if the job has an output. `model` may be null. */
 Status train(const TrainJob *job, Model **model);
 
 /* Reads the data, and makes a model with its first weights, the batches and the optimiser. */

@@ -15,7 +15,7 @@ static Status read_data(Run *run) {
     TRY(corpus_read(job->paths, job->path_count, &options, &model->tokeniser, &job->listener, &data->corpus));
     if (run->origin)
         TRY(origin_check_corpus(run->origin, &data->corpus, &job->read));
-    TRY(data_split(data, job->dev == NULL));
+    TRY(data_split(data, job->dev == nullptr));
     if (!run->origin || scheme_merges_neighbours(model->tags.scheme))
         model->tags.scheme = data->corpus.scheme;
     TRY(feature_set_copy(&data->corpus.features, &model->features));

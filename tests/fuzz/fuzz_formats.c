@@ -51,7 +51,7 @@ static void check_features(const Document *document, const FeatureSet *set) {
 /* Leaves in `set` what a model of the file would know. */
 static void read_labelled(const char *path, const ReadOptions *options, bool is_blind, FeatureSet *set) {
     Corpus corpus;
-    if ((is_blind ? corpus_read_blind : corpus_read)(&path, 1, options, NULL, &(Listener){0}, &corpus) ==
+    if ((is_blind ? corpus_read_blind : corpus_read)(&path, 1, options, nullptr, &(Listener){}, &corpus) ==
         TAGLINE_OK) {
         for (size_t d = 0; d < corpus.document_count; d++) {
             check_document(&corpus.documents[d]);
@@ -80,14 +80,14 @@ static Slice check_rows(const Document *document, Slice file) {
 
 static void read_unlabelled(const char *path, const ReadOptions *options, Slice file) {
     Reader reader;
-    if (reader_open(&reader, path, &(ReadJob){.options = options, .listener = &(Listener){0}}) != TAGLINE_OK)
+    if (reader_open(&reader, path, &(ReadJob){.options = options, .listener = &(Listener){}}) != TAGLINE_OK)
         return;
     reader.keeps_rows |= reader.format == FORMAT_CSV;
     bool has_rows = reader.keeps_rows, done = false;
-    Arena arena = {0};
+    Arena arena = {};
     for (Document document; reader_next(&reader, &arena, &document, &done) == TAGLINE_OK && !done;
          arena_reset(&arena)) {
-        require(document_split(&document, &(Tokeniser){0}, &arena) == TAGLINE_OK);
+        require(document_split(&document, &(Tokeniser){}, &arena) == TAGLINE_OK);
         check_document(&document);
         check_features(&document, options->known);
         if (has_rows)
@@ -106,16 +106,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         .format = FORMATS[(data[0] & 7u) % COUNT_OF(FORMATS)],
         .on_error = data[0] & 8 ? ON_ERROR_SKIP : ON_ERROR_STOP,
         .tag_kind = data[0] & 16 ? TAGS_BY_DATA : TAGS_PLAIN,
-        .label_names = data[0] & 64 ? "O,B-X,I-X" : NULL,
-        .label = data[0] & 128 ? "2,tags" : NULL,
-        .features = (data[0] & 7u) < COUNT_OF(FORMATS) ? NULL : "3,5-6",
+        .label_names = data[0] & 64 ? "O,B-X,I-X" : nullptr,
+        .label = data[0] & 128 ? "2,tags" : nullptr,
+        .features = (data[0] & 7u) < COUNT_OF(FORMATS) ? nullptr : "3,5-6",
     };
     Slice bytes = {(const char *)data + 1, size - 1};
     MemoryFile file = memory_file_new(bytes);
-    FeatureSet set = {0};
+    FeatureSet set = {};
     read_labelled(file.path, &options, !(data[0] & 32), &set);
     options.known = &set;
-    options.features = NULL;
+    options.features = nullptr;
     read_unlabelled(file.path, &options, without_bom(bytes));
     feature_set_free(&set);
     memory_file_free(&file);

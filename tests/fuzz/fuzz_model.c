@@ -11,8 +11,7 @@ enum { CHECKSUM_AT = 45, CHECKSUM_DIGITS = 16, CHECKED_FROM = CHECKSUM_AT + CHEC
 
 static const char TEXT[] = "Dr. Zoë Li can't see Oslo. OSLO saw 李 in 1984!\n";
 
-static int discard(const char *bytes, size_t size, void *context) {
-    (void)bytes, (void)size, (void)context;
+static int discard(const char *, size_t, void *) {
     return 0;
 }
 
@@ -24,7 +23,7 @@ static Status tag_steps(const Model *model, const TagOptions *options) {
     Document document = {.sentences = &(Sentence){.tokens = (Token[]){step, step}, .token_count = 2},
                          .sentence_count = 1};
     Tagger *tagger;
-    Arena arena = {0};
+    Arena arena = {};
     TRY(tagger_create(model, options, 1, &tagger));
     Status status = tagger_tag(tagger, &document, 1, &arena);
     tagger_free(tagger);

@@ -11,7 +11,7 @@ static void print_all(const Scores *scores, const Mistakes *mistakes) {
     if (scores->segments.correct[0] > MIN(scores->segments.gold, scores->segments.found) ||
         scores->segments.edit_sum < 0)
         abort();
-    Buffer out = {0};
+    Buffer out = {};
     for (SummaryStyle style = SUMMARY_TABLE; style <= SUMMARY_JSON; style++)
         if (summary_print(scores, style, &out) != TAGLINE_OK)
             abort();
@@ -26,16 +26,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     ScoreOptions options = {.is_strict = data[0] & 1,
                             .is_raw = data[0] & 2,
-                            .delimiter = data[0] & 4 ? "," : NULL,
-                            .outside = data[0] & 8 ? "-" : NULL,
+                            .delimiter = data[0] & 4 ? "," : nullptr,
+                            .outside = data[0] & 8 ? "-" : nullptr,
                             .has_segments = data[0] & 16,
-                            .sequence = data[0] & 32 ? "1" : NULL};
+                            .sequence = data[0] & 32 ? "1" : nullptr};
     MemoryFile file = memory_file_new((Slice){(const char *)data + 1, size - 1});
     Predictions predictions;
-    Scores scores = {0};
-    Mistakes mistakes = {0};
-    if (predictions_read(file.path, NULL, &options, true, &predictions) == TAGLINE_OK &&
-        predictions_score(&predictions, &options, TAGS_BY_DATA, &(Listener){0}, &scores, &mistakes) ==
+    Scores scores = {};
+    Mistakes mistakes = {};
+    if (predictions_read(file.path, nullptr, &options, true, &predictions) == TAGLINE_OK &&
+        predictions_score(&predictions, &options, TAGS_BY_DATA, &(Listener){}, &scores, &mistakes) ==
             TAGLINE_OK)
         print_all(&scores, &mistakes);
     predictions_free(&predictions);

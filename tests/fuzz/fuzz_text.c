@@ -17,8 +17,8 @@ static Buffer read_all(const char *path, Format format, const TagSet *tags, cons
                        Arena *arena) {
     ReadOptions options = {.format = format, .on_error = ON_ERROR_SKIP};
     Reader reader;
-    Buffer documents = {0};
-    require(reader_open(&reader, path, &(ReadJob){.options = &options, .listener = &(Listener){0}}) ==
+    Buffer documents = {};
+    require(reader_open(&reader, path, &(ReadJob){.options = &options, .listener = &(Listener){}}) ==
             TAGLINE_OK);
     (void)reader_refuse_columns(&reader, tags);
     for (bool done = false;;) {
@@ -49,10 +49,10 @@ static void make_up_paths(Document *document, bool has_spans, Arena *arena) {
 }
 
 static void check_writers(const Writer *writer, Document *document, Arena *arena) {
-    Buffer out = {0};
+    Buffer out = {};
     make_up_paths(document, true, arena);
     require(write_jsonl(writer, document, arena, &out) == TAGLINE_OK);
-    json_t *record = out.size ? json_loadb(out.data, out.size, JSON_REJECT_DUPLICATES, NULL) : json_null();
+    json_t *record = out.size ? json_loadb(out.data, out.size, JSON_REJECT_DUPLICATES, nullptr) : json_null();
     require(record);
     json_decref(record);
     WriteDocument *others[] = {write_columns, write_conllu, write_redacted, write_highlighted};
@@ -69,13 +69,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     Slice text = {(const char *)data + 1, size - 1};
     MemoryFile file = memory_file_new(text);
-    Arena arena = {0};
+    Arena arena = {};
     TagSet tags = {.scheme = SCHEME_IOB2};
     Writer writer = {.tags = &tags, .offsets = (OffsetUnit)(data[0] / 3 % 3), .n_best = 2};
-    require(string_table_add(&tags.labels, slice_of("X"), &(int32_t){0}) == TAGLINE_OK);
+    require(string_table_add(&tags.labels, slice_of("X"), &(int32_t){}) == TAGLINE_OK);
     require(writer_name_tags(&writer, &arena) == TAGLINE_OK);
 
-    Buffer taught = read_all(file.path, FORMAT_TOKENS, &tags, NULL, &arena), redacted = {0};
+    Buffer taught = read_all(file.path, FORMAT_TOKENS, &tags, nullptr, &arena), redacted = {};
     Tokeniser tokeniser;
     require(tokeniser_learn(BUFFER_ITEMS(&taught, Document), BUFFER_COUNT(&taught, Document), &tokeniser) ==
             TAGLINE_OK);

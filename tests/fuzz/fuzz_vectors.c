@@ -17,7 +17,7 @@ static bool is_consistent(const Vectors *vectors) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     MemoryFile file = memory_file_new((Slice){(const char *)data, size});
     Vectors vectors;
-    if (vectors_read(file.path, 0, &(Listener){0}, &vectors) == TAGLINE_OK && !is_consistent(&vectors))
+    if (vectors_read(file.path, 0, &(Listener){}, &vectors) == TAGLINE_OK && !is_consistent(&vectors))
         abort();
     vectors_free(&vectors);
     memory_file_free(&file);

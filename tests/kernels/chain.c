@@ -56,7 +56,7 @@ static double step_factor(const Problem *p, int t, int from, int to) {
 }
 
 static Sums sum_paths(const Problem *p) {
-    Sums s = {0};
+    Sums s = {};
     s.alpha[0][p->edge] = s.beta[TOKENS + 1][p->edge] = 1;
     for (int t = 0, back = TOKENS; t <= TOKENS; t++, back--)
         FOR_ELEMENTS (from, to, p->transitions) {
@@ -101,7 +101,7 @@ static void ties_go_to_the_first_tag(int tags) {
     Problem p;
     pose(&p, tags, 1);
     memset(p.allowed, true, sizeof p.allowed);
-    kernels->chain_prepare((Matrix){0}, p.allowed, p.chain);
+    kernels->chain_prepare((Matrix){}, p.allowed, p.chain);
     FOR_ELEMENTS (t, tag, p.emissions)
         AT(p.emissions, t, tag) = tag >= t * tags / TOKENS ? -1 : -2;
     int32_t path[TOKENS];
@@ -154,4 +154,4 @@ const Test CHAIN_TESTS[] = {WIDTH_TEST(viterbi_finds_the_best),
                             WIDTH_TEST(ties_go_to_the_first_tag),
                             WIDTH_TEST(marginals_and_confidences),
                             WIDTH_TEST(loss_and_gradients),
-                            {0}};
+                            {}};

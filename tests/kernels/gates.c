@@ -4,7 +4,7 @@
 enum { ROWS = 3 };
 
 /* The kernels' tanh is good to 4e-6, and a result may hold several. */
-static const double STEP = 1e-6, CLOSE = 2e-5;
+static constexpr double STEP = 1e-6, CLOSE = 2e-5;
 
 /* The last row is far into saturation. */
 static Matrix random_gates(int columns) {
@@ -76,7 +76,7 @@ static void rough_lstm_steps(int units) {
 }
 
 /* With no input, a cell of 1 becomes the forget gate. */
-static void rough_gates_are_close_and_bounded(void) {
+static void rough_gates_are_close_and_bounded() {
     enum { POINTS = 4001 };
     begin_case("from -20 to 20");
     Matrix inputs = random_matrix(1, GATES * POINTS, 0), cell = blank_matrix(1, POINTS);
@@ -84,7 +84,7 @@ static void rough_gates_are_close_and_bounded(void) {
         AT(inputs, 0, FORGET * POINTS + u) = (float)u / 100 - 20;
         AT(cell, 0, u) = 1;
     }
-    kernels->lstm_cell_rough(inputs, &(int32_t){0}, random_matrix(1, GATES * POINTS, 0), cell,
+    kernels->lstm_cell_rough(inputs, &(int32_t){}, random_matrix(1, GATES * POINTS, 0), cell,
                              blank_matrix(1, POINTS));
     for (int u = 0; u < POINTS; u++) {
         NEAR(AT(cell, 0, u), logistic(AT(inputs, 0, FORGET * POINTS + u)), 1.45e-3);
@@ -94,13 +94,13 @@ static void rough_gates_are_close_and_bounded(void) {
 }
 
 /* A forget gate above 1 would let a cell grow without end. */
-static void gates_are_close_and_bounded(void) {
+static void gates_are_close_and_bounded() {
     enum { POINTS = 4001 };
     begin_case("from -20 to 20");
     Matrix inputs = blank_matrix(1, GATES * POINTS), gates = random_matrix(1, GATES * POINTS, 0);
     for (int c = 0; c < inputs.columns; c++)
         AT(inputs, 0, c) = (float)(c % POINTS) / 100 - 20;
-    kernels->lstm_cell(inputs, &(int32_t){0}, gates, random_matrix(1, POINTS, 1), blank_matrix(1, POINTS));
+    kernels->lstm_cell(inputs, &(int32_t){}, gates, random_matrix(1, POINTS, 1), blank_matrix(1, POINTS));
     for (int c = 0; c < inputs.columns; c++) {
         double x = AT(inputs, 0, c), found = AT(gates, 0, c);
         bool is_tanh = c / POINTS == CANDIDATE;
@@ -175,7 +175,7 @@ static void document_context(int width) {
     for (size_t i = 0; i < COUNT_OF(shares); i++)
         kernels->context_backward(gates, GROUPS, shares[i], sums, d_sums, scratch);
 
-    double x[PARTS * TOKENS], d_weights[TOKENS] = {0};
+    double x[PARTS * TOKENS], d_weights[TOKENS] = {};
     for (int c = 0; c < width; c++) {
         context_column(given, dy, c, x);
         for (int t = 0; t < TOKENS; t++) {
@@ -230,18 +230,18 @@ static void squared_errors(int width) {
 }
 
 /* Training notices divergence by its loss, so no clamp may turn a NaN into a number. */
-static void nan_spreads(void) {
+static void nan_spreads() {
     begin_case("one NaN");
     for (int gate = 0; gate < GATES; gate++) {
         Matrix gates = random_matrix(1, GATES, 1), cell = random_matrix(1, 1, 1), hidden = copy_of(cell);
         AT(gates, 0, gate) = NAN;
-        kernels->lstm_cell(random_matrix(1, GATES, 1), &(int32_t){0}, gates, cell, hidden);
+        kernels->lstm_cell(random_matrix(1, GATES, 1), &(int32_t){}, gates, cell, hidden);
         HOLDS(isnan(AT(hidden, 0, 0)));
     }
     Matrix logits = random_matrix(1, 5, 1);
     AT(logits, 0, 3) = NAN;
     float loss;
-    kernels->cross_entropy(logits, &(int32_t){0}, 1, &loss);
+    kernels->cross_entropy(logits, &(int32_t){}, 1, &loss);
     HOLDS(isnan(loss));
 }
 
@@ -254,4 +254,4 @@ const Test GATE_TESTS[] = {WIDTH_TEST(lstm_steps),
                            WIDTH_TEST(cross_entropies),
                            WIDTH_TEST(squared_errors),
                            TEST(nan_spreads),
-                           {0}};
+                           {}};

@@ -42,7 +42,7 @@ static bool are_guards(const float *floats, int count) {
     return true;
 }
 
-static void end_case(void) {
+static void end_case() {
     for (; used > 0; used--) {
         Matrix m = in_use[used - 1];
         HOLDS(are_guards(m.data - LEAD, LEAD));
@@ -59,7 +59,7 @@ void begin_case(const char *format, ...) {
     va_end(arguments);
 }
 
-float any_float(void) {
+float any_float() {
     return 2 * random_uniform(0, draws++) - 1;
 }
 
@@ -67,8 +67,8 @@ int any_below(int count) {
     return (int)(random_at(0, draws++) % (uint64_t)count);
 }
 
-static float *new_fence(void) {
-    char *slot = mmap(NULL, SLOT_BYTES + FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+static float *new_fence() {
+    char *slot = mmap(nullptr, SLOT_BYTES + FENCE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (slot == MAP_FAILED || mprotect(slot, SLOT_BYTES, PROT_READ | PROT_WRITE) != 0)
         abort();
     return (float *)(slot + SLOT_BYTES);
@@ -126,7 +126,7 @@ static bool passes(const Test *test) {
 int main(int count, char **names) {
     const Test *suites[] = {PRODUCT_TESTS, ROW_TESTS, GATE_TESTS, CHAIN_TESTS, UPDATE_TESTS};
     int passed = 0, failed = 0, missing = count - 1;
-    setvbuf(stdout, NULL, _IOLBF, 0); /* an overrun ends the process */
+    setvbuf(stdout, nullptr, _IOLBF, 0); /* an overrun ends the process */
     for (int i = 0; i < SLOTS; i++)
         fences[i] = new_fence();
     for (int table = 0; (kernels = kernels_available(table)); table++) {

@@ -11,14 +11,12 @@
 /* It has `run`, or `at_width` to be called in a case of its own for each of WIDTHS. */
 typedef struct {
     const char *name;
-    void (*run)(void);
+    void (*run)();
     void (*at_width)(int width);
 } Test;
 
-#define TEST(function)                                                                                       \
-    { #function, .run = (function) }
-#define WIDTH_TEST(function)                                                                                 \
-    { #function, .at_width = (function) }
+#define TEST(function) {#function, .run = (function)}
+#define WIDTH_TEST(function) {#function, .at_width = (function)}
 
 /* Each ends with a zeroed Test. */
 extern const Test PRODUCT_TESTS[], ROW_TESTS[], GATE_TESTS[], CHAIN_TESTS[], UPDATE_TESTS[];
@@ -33,7 +31,7 @@ extern const int WIDTHS[];
 [[gnu::format(printf, 1, 2)]] void begin_case(const char *format, ...);
 
 /* In [-1, 1), and in [0, count). */
-float any_float(void);
+float any_float();
 int any_below(int count);
 
 /* Random numbers in [-spread, spread), in rows that are neither aligned nor adjacent. */

@@ -33,7 +33,7 @@ static Product start_product(Start start, Shape shape, Matrix *first, Matrix *c)
     if (start == FROM_OLD)
         *first = random_matrix(shape.rows, shape.columns, 1);
     *c = start == FROM_OLD ? copy_of(*first) : blank_matrix(shape.rows, shape.columns);
-    return (Product){.accumulate = start == FROM_OLD, .bias = start == FROM_BIAS ? bias.data : NULL};
+    return (Product){.accumulate = start == FROM_OLD, .bias = start == FROM_BIAS ? bias.data : nullptr};
 }
 
 static void expect_identical(Matrix found, Matrix wanted) {
@@ -95,7 +95,7 @@ static void check_floats(Shape shape) {
     }
 }
 
-static void products_in_floats(void) {
+static void products_in_floats() {
     for_each_shape(check_floats);
 }
 
@@ -116,7 +116,7 @@ static void check_shorts_of(Matrix a, Matrix b, Start start, int layout) {
     Matrix left = how.transpose_a ? transpose_of(a) : a, right = how.transpose_b ? transpose_of(b) : b;
     float *room = blank_matrix(1, SHORT_ROOM).data;
     float *packed =
-        layout & 4 ? blank_matrix(1, b.rows * round_up(b.columns, kernels->panel_width)).data : NULL;
+        layout & 4 ? blank_matrix(1, b.rows * round_up(b.columns, kernels->panel_width)).data : nullptr;
     if (packed)
         kernels->pack_shorts(right, how.transpose_b, packed, room);
     kernels->multiply_shorts(left, right, packed, c, how, room);
@@ -130,7 +130,7 @@ static void check_shorts_of(Matrix a, Matrix b, Start start, int layout) {
     Matrix alone = copy_of(matrix_columns(matrix_rows(first, row, 1), column, 1));
     kernels->multiply_shorts(
         how.transpose_a ? matrix_columns(left, row, 1) : matrix_rows(left, row, 1),
-        how.transpose_b ? matrix_rows(right, column, 1) : matrix_columns(right, column, 1), NULL, alone,
+        how.transpose_b ? matrix_rows(right, column, 1) : matrix_columns(right, column, 1), nullptr, alone,
         (Product){how.transpose_a, how.transpose_b, .accumulate = true}, room);
     SAME(AT(alone, 0, 0), AT(c, row, column));
 }
@@ -143,7 +143,7 @@ static void check_shorts(Shape shape) {
                     layout);
 }
 
-static void products_in_shorts(void) {
+static void products_in_shorts() {
     for_each_shape(check_shorts);
     for (int i = 0; i < 24; i++) {
         check_shorts((Shape){SHORT_ROWS + i % 3 - 1, 2, i % 8 ? 3 : SHORT_DEPTH});
@@ -152,7 +152,7 @@ static void products_in_shorts(void) {
 }
 
 /* Parallel vectors give the largest sums, and a lone number the largest short. */
-static void shorts_do_not_overflow(void) {
+static void shorts_do_not_overflow() {
     for (int layout = 0; layout < 8; layout++) {
         begin_case("layout %d", layout);
         Matrix a = blank_matrix(6, SHORT_DEPTH);
@@ -175,7 +175,7 @@ static double scale_at(Panels panels, Matrix b, int k, int column) {
 /* The finest step for the block from `first` of `count` numbers, that keeps each within `limit` steps, and
  * each half within LONGEST. */
 static double finest_step(const float *x, int stride, int first, int count, double limit) {
-    double largest = 0, squares[2] = {0};
+    double largest = 0, squares[2] = {};
     for (int k = first; k < MIN(first + BYTE_DEPTH, count); k++) {
         largest = fmax(largest, fabsf(x[k * stride]));
         squares[k / 2 % 2] += (double)x[k * stride] * x[k * stride];
@@ -230,7 +230,7 @@ static void check_bytes(Shape shape) {
     }
 }
 
-static void products_in_bytes(void) {
+static void products_in_bytes() {
     for_each_shape(check_bytes);
     for (int step = -1; step <= 1; step++) {
         check_bytes((Shape){BYTE_ROWS + step, 2, 5});
@@ -255,7 +255,7 @@ static float hard_number(int k, int pattern) {
     return pattern % 2 ? -numbers[pattern / 2] : numbers[pattern / 2];
 }
 
-static void bytes_do_not_overflow(void) {
+static void bytes_do_not_overflow() {
     begin_case("the hardest numbers");
     Matrix b = blank_matrix(2 * BYTE_DEPTH + 5, HARD_PATTERNS), a = blank_matrix(HARD_PATTERNS, b.rows);
     FOR_ELEMENTS (k, j, b)
@@ -265,4 +265,4 @@ static void bytes_do_not_overflow(void) {
 
 const Test PRODUCT_TESTS[] = {TEST(products_in_floats),     TEST(products_in_shorts),
                               TEST(shorts_do_not_overflow), TEST(products_in_bytes),
-                              TEST(bytes_do_not_overflow),  {0}};
+                              TEST(bytes_do_not_overflow),  {}};

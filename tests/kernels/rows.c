@@ -48,7 +48,7 @@ static void gathers(int width) {
 }
 
 static void gathers_bytes(int width) {
-    _Static_assert(TABLE_ROWS == sizeof(float), "a row of floats has room for the table");
+    static_assert(TABLE_ROWS == sizeof(float), "a row of floats has room for the table");
     int8_t *table = (int8_t *)blank_matrix(1, width).data;
     for (int i = 0; i < TABLE_ROWS * width; i++)
         table[i] = (int8_t)(any_below(256) - 128);
@@ -131,7 +131,7 @@ static void drops_out(int width) {
 }
 
 /* The bounds are about five standard deviations. */
-static void dropout_is_fair(void) {
+static void dropout_is_fair() {
     enum { SIDE = 200 };
     begin_case("rate 0.3");
     Matrix y = blank_matrix(SIDE, SIDE), other = blank_matrix(SIDE, SIDE), x = blank_matrix(SIDE, SIDE);
@@ -163,4 +163,4 @@ const Test ROW_TESTS[] = {WIDTH_TEST(fills_and_copies),
                           WIDTH_TEST(pushes),
                           WIDTH_TEST(drops_out),
                           TEST(dropout_is_fair),
-                          {0}};
+                          {}};

@@ -7,7 +7,7 @@ static const Update UPDATE = {.gradient_scale = 0.5f,
                               .square_decay = 0.75f,
                               .square_correction = 1.5f};
 
-static const double CLOSE = 5e-7;
+static constexpr double CLOSE = 5e-7;
 
 static void sums_squares(int count) {
     const float *x = random_matrix(1, count, 1).data;
@@ -58,4 +58,4 @@ static void blends(int count) {
 }
 
 const Test UPDATE_TESTS[] = {
-    WIDTH_TEST(sums_squares), WIDTH_TEST(sgd_steps), WIDTH_TEST(adamw_steps), WIDTH_TEST(blends), {0}};
+    WIDTH_TEST(sums_squares), WIDTH_TEST(sgd_steps), WIDTH_TEST(adamw_steps), WIDTH_TEST(blends), {}};

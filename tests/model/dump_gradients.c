@@ -39,7 +39,7 @@ static Status differentiate(Job *job, Loss *loss) {
         parameter->gradient.data = ARENA_ZEROS(&job->arena, float, parameter_size(parameter));
 
     Batch batch;
-    LossTape tape = {0};
+    LossTape tape = {};
     Planner planner = {.arena = &job->arena, .team_size = 1, .learns = true};
     TRY(kernels_choose(&planner.kernels));
     TRY(build_batch(job, &batch));
@@ -51,7 +51,7 @@ static Status differentiate(Job *job, Loss *loss) {
 static Status write_gradients(const Parameters *table, Loss loss, const char *path) {
     Output output;
     TRY(output_open(&output, (Destination){.path = path}));
-    TensorList list = {0};
+    TensorList list = {};
     for (const Parameter *p = table->items; p < table->items + table->count; p++)
         tensor_list_add(&list, p->name, TENSOR_F32, p->gradient.rows, p->gradient.columns, p->gradient.data);
     json_t *about =
@@ -64,8 +64,8 @@ static Status write_gradients(const Parameters *table, Loss loss, const char *pa
 
 static Status run(Job *job, const char *model, const char *labelled, const char *out) {
     TRY(model_load(model, &job->model));
-    ReadOptions options = read_options_following((ReadOptions){0}, &job->model->features);
-    TRY(corpus_read(&labelled, 1, &options, &job->model->tokeniser, &(Listener){0}, &job->corpus));
+    ReadOptions options = read_options_following((ReadOptions){}, &job->model->features);
+    TRY(corpus_read(&labelled, 1, &options, &job->model->tokeniser, &(Listener){}, &job->corpus));
     Loss loss;
     TRY(differentiate(job, &loss));
     return write_gradients(&job->model->parameters, loss, out);
@@ -76,7 +76,7 @@ int main(int count, char **arguments) {
         fputs("usage: dump_gradients MODEL LABELLED OUT\n", stderr);
         return 2;
     }
-    Job job = {0};
+    Job job = {};
     Status status = run(&job, arguments[1], arguments[2], arguments[3]);
     if (status != TAGLINE_OK)
         fprintf(stderr, "%s\n", tagline_error());

@@ -29,20 +29,20 @@ static inline Status signals_add(tagline_options *options, const char *name, siz
     for (size_t seed = 0; seed < count; seed++) {
         Signal signal;
         tagline_sequence sequence = {signal_fill(&signal, seed), signal.tags,
-                                     .tokens = has_words ? signal.tokens : NULL};
+                                     .tokens = has_words ? signal.tokens : nullptr};
         TRY(tagline_options_add_sequence(options, name, &sequence));
     }
     return TAGLINE_OK;
 }
 
-/* `flag` is turned on, unless it is NULL. */
+/* `flag` is turned on, unless it is null. */
 static inline tagline_model *signals_model(bool has_words, const char *flag) {
     static const char *const SETTINGS[][2] = {{"epochs", "8"},  {"word-hidden", "8"}, {"char-hidden", "4"},
                                               {"rate", "0.03"}, {"threads", "1"},     {"dev", "held"}};
     tagline_options *options = tagline_options_new();
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         assert_int_equal(tagline_options_set(options, SETTINGS[i][0], SETTINGS[i][1]), TAGLINE_OK);
-    tagline_model *model = NULL;
+    tagline_model *model = nullptr;
     if ((flag && tagline_options_set(options, flag, "on")) || signals_add(options, "data", 24, has_words) ||
         signals_add(options, "held", 3, has_words) ||
         tagline_train((const char *[]){"data"}, 1, options, &model))

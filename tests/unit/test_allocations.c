@@ -14,7 +14,7 @@
 
 static long countdown; /* the allocation that brings it to 0 fails */
 
-static bool must_fail(void) {
+static bool must_fail() {
     if (countdown <= 0 || --countdown > 0)
         return false;
     errno = ENOMEM;
@@ -29,10 +29,10 @@ static bool must_fail(void) {
         return must_fail() ? (failure) : __real_##name arguments;                                            \
     }
 
-WRAP(void *, malloc, (size_t size), (size), NULL)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(char *, strdup, (const char *string), (string), NULL)
+WRAP(void *, malloc, (size_t size), (size), nullptr)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), nullptr)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), nullptr)
+WRAP(char *, strdup, (const char *string), (string), nullptr)
 
 /* On small inputs an arena calls malloc() only once, but on large ones any of its pieces may need to. */
 WRAP(void *, arena_allocate, (Arena * arena, size_t count, size_t size, size_t alignment),
@@ -44,8 +44,7 @@ WRAP(Slice, arena_copy, (Arena * arena, Slice slice), (arena, slice),
 
 /* Thousands of files are written, and none needs to last. */
 int __wrap_fsync(int descriptor);
-int __wrap_fsync(int descriptor) {
-    (void)descriptor;
+int __wrap_fsync(int) {
     return 0;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
@@ -91,8 +90,8 @@ static const Case CASES[] = {
      TINY "threads=1 feature-embedding=2 causal=on dev=none"},
     {"train on features", TRAIN, "f.csv", "epochs=1 init=features dev=f.csv label=5"},
     {"load and save", SAVE, "model", ""},
-    {"info", INFO, NULL, ""},
-    {"info as JSON", INFO, NULL, "json=on"},
+    {"info", INFO, nullptr, ""},
+    {"info as JSON", INFO, nullptr, "json=on"},
     {"tag columns", TAG, "a.conll", ""},
     {"tag pieces", TAG, "long.csv", "threads=1"},
     {"tag text", TAG, "e.txt", "n-best=2"},
@@ -132,13 +131,13 @@ static Status tag_matrices(const tagline_model *trained, const tagline_options *
     tagline_input inputs[] = {{.numbers = signal_fill(&signal, 0)},
                               {.text = {record.data, record.size}, .format = "jsonl"}};
     tagline_session *session;
-    tagline_live *live = NULL;
+    tagline_live *live = nullptr;
     TRY(tagline_session_new(trained, options, &session));
-    Status status = tagline_tag_many(session, inputs, COUNT_OF(inputs), &(const tagline_result *){0});
+    Status status = tagline_tag_many(session, inputs, COUNT_OF(inputs), &(const tagline_result *){});
     if (status == TAGLINE_OK)
         status = tagline_live_new(trained, options, &live);
     if (status == TAGLINE_OK)
-        status = tagline_live_step_json(live, record.data, &(tagline_live_tag){0});
+        status = tagline_live_step_json(live, record.data, &(tagline_live_tag){});
     tagline_live_free(live);
     tagline_session_free(session);
     return status;
@@ -147,7 +146,7 @@ static Status tag_matrices(const tagline_model *trained, const tagline_options *
 /* The model is saved last, so that there is a file only if all went well. */
 static Status use_matrices(const Case *test) {
     tagline_options *options = tagline_options_new();
-    tagline_model *trained = NULL;
+    tagline_model *trained = nullptr;
     Status status = options ? set_options(options, test->options) : TAGLINE_ERROR_MEMORY;
     if (status == TAGLINE_OK)
         status = signals_add(options, test->path, 2, false);
@@ -167,7 +166,7 @@ static Status call_with(const Case *test, tagline_options *options) {
     TRY(set_options(options, test->options));
     switch (test->call) {
     case TRAIN:
-        return tagline_train(&test->path, 1, options, NULL);
+        return tagline_train(&test->path, 1, options, nullptr);
     case MATRICES:
         return use_matrices(test);
     case SAVE:
@@ -208,7 +207,7 @@ static uint64_t take(const char *path) {
     return hash;
 }
 
-static int lowest_free_descriptor(void) {
+static int lowest_free_descriptor() {
     int descriptor = open(".", O_RDONLY | O_CLOEXEC);
     close(descriptor);
     return descriptor;
@@ -240,7 +239,7 @@ static void fail_each_allocation(void **state) {
 static char folder[] = "/dev/shm/tagline-XXXXXX";
 
 /* Few tokens, but bytes enough to be cut into pieces. */
-static void write_long_table(void) {
+static void write_long_table() {
     FILE *file = fopen("long.csv", "we");
     assert_true(file && fputs("sentence,word,note\n", file) >= 0);
     for (int row = 0; row < 40; row++)
@@ -248,8 +247,7 @@ static void write_long_table(void) {
     assert_int_equal(fclose(file), 0);
 }
 
-static int set_up(void **state) {
-    (void)state;
+static int set_up(void **) {
     json_set_alloc_funcs(allocate_for_json, free);
     assert_true(mkdtemp(folder) && chdir(folder) == 0);
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
@@ -269,8 +267,7 @@ static int set_up(void **state) {
     return 0;
 }
 
-static int tear_down(void **state) {
-    (void)state;
+static int tear_down(void **) {
     tagline_model_free(model);
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         unlink(FILES[i].name);
@@ -281,7 +278,7 @@ static int tear_down(void **state) {
     return rmdir(folder); /* which fails if a temporary file was left */
 }
 
-int main(void) {
+int main() {
     struct CMUnitTest tests[COUNT_OF(CASES)];
     for (size_t i = 0; i < COUNT_OF(CASES); i++)
         tests[i] =

@@ -196,7 +196,7 @@ static void check_loss(Problem *p) {
     list_paths(p);
     const Listed *gold = &p->paths[p->path_count / 2];
     int tokens = p->emissions.rows, tags = p->crf.tags;
-    double emitted[MOST_TOKENS + 1][MOST_STATES] = {0}, passed[MOST_STATES][MOST_STATES] = {0};
+    double emitted[MOST_TOKENS + 1][MOST_STATES] = {}, passed[MOST_STATES][MOST_STATES] = {};
     for (const Listed *path = p->paths; path < p->paths + p->path_count; path++)
         for (int t = 0; t <= tokens; t++) {
             int32_t from = state_before(p, path->tags, t), to = state_before(p, path->tags, t + 1);
@@ -219,26 +219,23 @@ static void check_loss(Problem *p) {
             assert_near(matrix_row(p->transitions.gradient, from)[to], passed[from][to], 2e-5);
 }
 
-static void best_paths_come_in_order(void **state) {
-    (void)state;
+static void best_paths_come_in_order(void **) {
     for_each_problem(check_ranking);
 }
 
-static void confidences_are_probabilities(void **state) {
-    (void)state;
+static void confidences_are_probabilities(void **) {
     for_each_problem(check_confidences);
 }
 
-static void loss_has_log_z_and_marginals(void **state) {
-    (void)state;
+static void loss_has_log_z_and_marginals(void **) {
     for_each_problem(check_loss);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(best_paths_come_in_order),
         cmocka_unit_test(confidences_are_probabilities),
         cmocka_unit_test(loss_has_log_z_and_marginals),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

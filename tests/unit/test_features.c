@@ -4,7 +4,7 @@
 #include "unit.h"
 
 static bool parse(const char *text, FeatureSet *set) {
-    json_t *object = json_loads(text, 0, NULL);
+    json_t *object = json_loads(text, 0, nullptr);
     assert_non_null(object);
     bool is_valid;
     assert_int_equal(features_from_json(object, set, &is_valid), TAGLINE_OK);
@@ -17,8 +17,7 @@ static bool parse(const char *text, FeatureSet *set) {
     "\", \"columns\": [" columns "]}"
 #define COLUMN(name, role) "[\"" name "\", \"" role "\"]"
 
-static void a_model_s_features_must_agree_with_its_columns(void **state) {
-    (void)state;
+static void a_model_s_features_must_agree_with_its_columns(void **) {
     static const char *const DAMAGED[] = {
         "[]",
         SET(0, false, "nothing", ""),
@@ -43,11 +42,10 @@ static void a_model_s_features_must_agree_with_its_columns(void **state) {
     feature_set_free(&set);
 }
 
-static void keys_become_numbers_and_symbols(void **state) {
-    (void)state;
+static void keys_become_numbers_and_symbols(void **) {
     FeatureSet set;
     assert_true(parse(SET(2, true, "key", COLUMN("n", "number") "," COLUMN("at:m", "number")), &set));
-    Arena arena = {0};
+    Arena arena = {};
     Sentence sentence;
     Slice record =
         slice_of("{\"features\": [{\"pos\": \"NN\", \"no\": false, \"at\": {\"m\": -2.5, \"in\": [\"a\"]}, "
@@ -71,16 +69,14 @@ static uint64_t fingerprint(float number, const char *symbol) {
     return split_fingerprint(&(Split){&document, {.documents = 1}}, &(FeatureSet){.number_count = 1});
 }
 
-static void a_checkpoint_notices_other_features(void **state) {
-    (void)state;
+static void a_checkpoint_notices_other_features(void **) {
     assert_true(fingerprint(1, "x") == fingerprint(1, "x"));
     assert_true(fingerprint(1, "x") != fingerprint(2, "x") && fingerprint(1, "x") != fingerprint(1, "y"));
 }
 
-static void an_arena_takes_over_a_large_buffer(void **state) {
-    (void)state;
-    Arena arena = {0};
-    Buffer buffer = {0};
+static void an_arena_takes_over_a_large_buffer(void **) {
+    Arena arena = {};
+    Buffer buffer = {};
     for (int round = 0; round < 2; round++, arena_reset(&arena)) {
         void *numbers = buffer_extend(&buffer, 8 << 20);
         assert_ptr_equal(arena_take(&arena, &buffer), numbers);
@@ -90,12 +86,12 @@ static void an_arena_takes_over_a_large_buffer(void **state) {
     arena_free(&arena);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_s_features_must_agree_with_its_columns),
         cmocka_unit_test(keys_become_numbers_and_symbols),
         cmocka_unit_test(a_checkpoint_notices_other_features),
         cmocka_unit_test(an_arena_takes_over_a_large_buffer),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -83,8 +83,7 @@ static void under_each_switch(void **state) {
 }
 
 /* To first order, a push raises the loss by its distance times the gradient's size. */
-static void an_adversary_raises_the_loss_in_proportion(void **state) {
-    (void)state;
+static void an_adversary_raises_the_loss_in_proportion(void **) {
     TinyRun *tiny =
         tiny_run_new("preset accurate affix-embedding 2 context 2 input-dropout 0 highway-layers 0", true);
     double losses[3];
@@ -102,12 +101,12 @@ static void an_adversary_raises_the_loss_in_proportion(void **state) {
     tiny_run_free(tiny);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         {"paper", under_each_switch, .initial_state = "preset paper"},
         {"fast", under_each_switch,
          .initial_state = "preset fast affix-embedding 2 context 2 context-dropout 0"},
         cmocka_unit_test(an_adversary_raises_the_loss_in_proportion),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -20,18 +20,14 @@ WRAP(realloc, (void *old, size_t size), (old, size))
 
 /* A sanitizer sees the allocations of other libraries too. */
 [[gnu::weak]] int __sanitizer_install_malloc_and_free_hooks(void (*)(const void *, size_t),
-                                                                    void (*)(const void *));
+                                                            void (*)(const void *));
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
 
-static void count_allocation(const void *memory, size_t size) {
-    (void)memory;
-    (void)size;
+static void count_allocation(const void *, size_t) {
     allocations++;
 }
 
-static void ignore_free(const void *memory) {
-    (void)memory;
-}
+static void ignore_free(const void *) {}
 
 static void agrees_with_a_session_and_allocates_nothing(void **state) {
     bool has_words = *state;
@@ -39,7 +35,7 @@ static void agrees_with_a_session_and_allocates_nothing(void **state) {
     Signal signal;
     tagline_string tokens[STEPS];
     tagline_input input = {
-        .numbers = signal_fill(&signal, 31), .tokens = has_words ? tokens : NULL, .token_count = STEPS};
+        .numbers = signal_fill(&signal, 31), .tokens = has_words ? tokens : nullptr, .token_count = STEPS};
     static char huge[2][3001]; /* characters that grow when they are normalised, and when they are folded */
     for (size_t at = 0; at < 3000; at++) {
         huge[0][at] = "\xF0\x9D\x85\xA0"[at % 4];
@@ -50,12 +46,12 @@ static void agrees_with_a_session_and_allocates_nothing(void **state) {
         tokens[t] = (tagline_string){signal.tokens[t], strlen(signal.tokens[t])};
     tagline_session *session;
     const tagline_result *result;
-    assert_int_equal(tagline_session_new(model, NULL, &session), TAGLINE_OK);
+    assert_int_equal(tagline_session_new(model, nullptr, &session), TAGLINE_OK);
     assert_int_equal(tagline_tag_many(session, &input, 1, &result), TAGLINE_OK);
 
     tagline_live *live;
     allocations = 0;
-    assert_int_equal(tagline_live_new(model, NULL, &live), TAGLINE_OK);
+    assert_int_equal(tagline_live_new(model, nullptr, &live), TAGLINE_OK);
     assert_true(allocations > 0);
     allocations = 0;
     for (int round = 0; round < 40; round++, tagline_live_restart(live))
@@ -75,21 +71,20 @@ static void agrees_with_a_session_and_allocates_nothing(void **state) {
     tagline_model_free(model);
 }
 
-static void refuses_other_models_and_steps(void **state) {
-    (void)state;
+static void refuses_other_models_and_steps(void **) {
     tagline_live *live;
-    tagline_model *model = signals_model(false, NULL);
-    expect_refusal(tagline_live_new(model, NULL, &live), "causal");
+    tagline_model *model = signals_model(false, nullptr);
+    expect_refusal(tagline_live_new(model, nullptr, &live), "causal");
     assert_null(live);
     tagline_model_free(model);
 
     model = signals_model(true, "causal");
-    assert_int_equal(tagline_live_new(model, NULL, &live), TAGLINE_OK);
+    assert_int_equal(tagline_live_new(model, nullptr, &live), TAGLINE_OK);
     const float *row = (const float[]){120, 100, 100};
     tagline_live_tag tag, parsed;
     expect_refusal(tagline_live_step(live, &(tagline_step){row, 2, .token = "a"}, &tag),
                    "3 numbers a step, not 2");
-    expect_refusal(tagline_live_step(live, &(tagline_step){row, 3, .token = NULL}, &tag), "takes a token");
+    expect_refusal(tagline_live_step(live, &(tagline_step){row, 3, .token = nullptr}, &tag), "takes a token");
     expect_refusal(tagline_live_step(live, &(tagline_step){row, 3, .token = "\xFF"}, &tag), "not UTF-8");
     expect_refusal(tagline_live_step(live, &(tagline_step){row, 3, "a", PHASES, 1}, &tag),
                    "at most 0 symbols");
@@ -103,7 +98,7 @@ static void refuses_other_models_and_steps(void **state) {
     tagline_model_free(model);
 }
 
-int main(void) {
+int main() {
     if (__sanitizer_install_malloc_and_free_hooks)
         __sanitizer_install_malloc_and_free_hooks(count_allocation, ignore_free);
     const struct CMUnitTest tests[] = {
@@ -111,5 +106,5 @@ int main(void) {
         cmocka_unit_test_prestate(agrees_with_a_session_and_allocates_nothing, "with words"),
         cmocka_unit_test(refuses_other_models_and_steps),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -4,17 +4,16 @@
 #include "unit.h"
 
 /* Line ends of every kind fall on every side of the edges between reads. */
-static void lines_are_the_same_wherever_a_read_ends(void **state) {
-    (void)state;
+static void lines_are_the_same_wherever_a_read_ends(void **) {
     static const char *const ENDS[] = {"\n", "\r\n", "\r", "\r\r\n"};
     enum { LINES = 400000 };
-    Buffer text = {0};
+    Buffer text = {};
     for (size_t i = 0; i < LINES; i++)
         buffer_printf(&text, "%zu%s", i % 10, ENDS[random_at(1, i) % COUNT_OF(ENDS)]);
     MemoryFile file = memory_file_new(buffer_slice(&text));
     Input *input;
     Slice line;
-    assert_int_equal(input_open(file.path, NULL, &input), TAGLINE_OK);
+    assert_int_equal(input_open(file.path, nullptr, &input), TAGLINE_OK);
     for (size_t i = 0; i < LINES; i++) {
         assert_int_equal(input_line(input, &line), TAGLINE_OK);
         if (i % 3 == 0) {
@@ -41,11 +40,11 @@ static size_t sentence_length(size_t index) {
 static void check_pieces(Format format, const Buffer *text) {
     MemoryFile file = memory_file_new(buffer_slice(text));
     ReadOptions options = {.format = format};
-    Listener listener = {0};
+    Listener listener = {};
     Reader reader;
     assert_int_equal(reader_open(&reader, file.path, &(ReadJob){.options = &options, .listener = &listener}),
                      TAGLINE_OK);
-    Arena arena = {0};
+    Arena arena = {};
     size_t seen = 0, block = 0;
     for (bool done = false; !done; arena_reset(&arena)) {
         Document document;
@@ -61,9 +60,8 @@ static void check_pieces(Format format, const Buffer *text) {
     memory_file_free(&file);
 }
 
-static void a_long_document_comes_in_its_blocks(void **state) {
-    (void)state;
-    Buffer columns = {0}, json = {0};
+static void a_long_document_comes_in_its_blocks(void **) {
+    Buffer columns = {}, json = {};
     buffer_add_string(&columns, "-DOCSTART-\n\n");
     for (size_t s = 0; s < SENTENCES; s++) {
         buffer_add_string(&json, "{\"document\": 1, \"tokens\": [");
@@ -85,7 +83,7 @@ static bool check_path(const TagSet *tags, const int32_t path[3]) {
     for (int t = 0; t <= 3; t++)
         if (!tagset_allows(tags, t ? path[t - 1] : EDGE_TAG, t < 3 ? path[t] : EDGE_TAG))
             return false;
-    Buffer names[3] = {0};
+    Buffer names[3] = {};
     Tag parsed[3];
     for (int t = 0; t < 3; t++) {
         tagset_add_name(tags, path[t], &names[t]);
@@ -102,11 +100,10 @@ static bool check_path(const TagSet *tags, const int32_t path[3]) {
     return true;
 }
 
-static void the_allowed_paths_are_those_that_a_scheme_can_write(void **state) {
-    (void)state;
-    TagSet tags = {0};
-    assert_int_equal(string_table_add(&tags.labels, slice_of("X"), &(int32_t){0}), TAGLINE_OK);
-    assert_int_equal(string_table_add(&tags.labels, slice_of("Y"), &(int32_t){0}), TAGLINE_OK);
+static void the_allowed_paths_are_those_that_a_scheme_can_write(void **) {
+    TagSet tags = {};
+    assert_int_equal(string_table_add(&tags.labels, slice_of("X"), &(int32_t){}), TAGLINE_OK);
+    assert_int_equal(string_table_add(&tags.labels, slice_of("Y"), &(int32_t){}), TAGLINE_OK);
     for (tags.scheme = SCHEME_BARE; tags.scheme <= SCHEME_BMES; tags.scheme++) {
         int32_t size = tagset_size(&tags), allowed = 0;
         for (int32_t i = 0; i < size * size * size; i++)
@@ -117,21 +114,20 @@ static void the_allowed_paths_are_those_that_a_scheme_can_write(void **state) {
     string_table_free(&tags.labels);
 }
 
-static void a_paragraph_of_too_many_tokens_is_cut(void **state) {
-    (void)state;
-    Buffer text = {0};
+static void a_paragraph_of_too_many_tokens_is_cut(void **) {
+    Buffer text = {};
     for (size_t i = 0; i <= MOST_RECORD_TOKENS; i++)
         buffer_add_char(&text, "(;"[i % 2]);
     MemoryFile file = memory_file_new(buffer_slice(&text));
     static const Tokeniser FIXED_RULES;
     ReadOptions options = {.format = FORMAT_TEXT};
-    ReadJob job = {.options = &options, .listener = &(Listener){0}, .tokeniser = &FIXED_RULES};
+    ReadJob job = {.options = &options, .listener = &(Listener){}, .tokeniser = &FIXED_RULES};
     Reader reader;
     assert_int_equal(reader_open(&reader, file.path, &job), TAGLINE_OK);
-    Arena arena = {0};
+    Arena arena = {};
     for (size_t seen = 0; seen < text.size; arena_reset(&arena)) {
         Document document;
-        assert_int_equal(reader_next(&reader, &arena, &document, &(bool){0}), TAGLINE_OK);
+        assert_int_equal(reader_next(&reader, &arena, &document, &(bool){}), TAGLINE_OK);
         assert_int_equal(document.records->offset, seen);
         assert_in_range(document.records->text.size, 1, MOST_RECORD_TOKENS / 2);
         seen += document.records->text.size;
@@ -142,12 +138,12 @@ static void a_paragraph_of_too_many_tokens_is_cut(void **state) {
     buffer_free(&text);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lines_are_the_same_wherever_a_read_ends),
         cmocka_unit_test(a_long_document_comes_in_its_blocks),
         cmocka_unit_test(a_paragraph_of_too_many_tokens_is_cut),
         cmocka_unit_test(the_allowed_paths_are_those_that_a_scheme_can_write),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -13,17 +13,17 @@ static int collect(const char *bytes, size_t size, void *file) {
 }
 
 static Buffer small_file(const char *kind) {
-    StringTable words = {0}, none = {0};
-    assert_int_equal(string_table_add(&words, slice_of("ada"), &(int32_t){0}), TAGLINE_OK);
-    assert_int_equal(string_table_add(&words, slice_of("Zo\xC3\xAB"), &(int32_t){0}), TAGLINE_OK);
-    TensorList list = {0};
+    StringTable words = {}, none = {};
+    assert_int_equal(string_table_add(&words, slice_of("ada"), &(int32_t){}), TAGLINE_OK);
+    assert_int_equal(string_table_add(&words, slice_of("Zo\xC3\xAB"), &(int32_t){}), TAGLINE_OK);
+    TensorList list = {};
     tensor_list_add(&list, "bytes", TENSOR_I8, 1, 3, BYTES);
     tensor_list_add(&list, "weights", TENSOR_F32, 2, 3, WEIGHTS);
     tensor_list_add_strings(&list, "words", &words);
     tensor_list_add_strings(&list, "none", &none);
     json_t *about = json_pack("{s:s}", "label", "\"\\\n\xC3\xA9");
 
-    Buffer file = {0};
+    Buffer file = {};
     Output output;
     assert_int_equal(output_open(&output, (Destination){.write = collect, .context = &file}), TAGLINE_OK);
     assert_int_equal(output_close(&output, tensor_file_write(&output, kind, about, &list)), TAGLINE_OK);
@@ -58,8 +58,7 @@ static void assert_refused(Slice bytes, const char *cause) {
     assert_message(cause);
 }
 
-static void what_is_written_is_read(void **state) {
-    (void)state;
+static void what_is_written_is_read(void **) {
     Buffer bytes = small_file("model"), again = small_file("model");
     MemoryFile stored = memory_file_new(buffer_slice(&bytes));
     TensorFile *file;
@@ -91,8 +90,7 @@ static void what_is_written_is_read(void **state) {
     buffer_free(&again);
 }
 
-static void every_truncation_is_refused(void **state) {
-    (void)state;
+static void every_truncation_is_refused(void **) {
     Buffer file = small_file("model");
     for (size_t size = 0; size < file.size; size++)
         assert_refused((Slice){file.data, size}, size == 0   ? "empty"
@@ -103,8 +101,7 @@ static void every_truncation_is_refused(void **state) {
     buffer_free(&file);
 }
 
-static void every_flipped_bit_is_refused(void **state) {
-    (void)state;
+static void every_flipped_bit_is_refused(void **) {
     Buffer file = small_file("model");
     uint8_t *bytes = BUFFER_ITEMS(&file, uint8_t);
     for (size_t bit = 0; bit < 8 * file.size; bit++) {
@@ -115,8 +112,7 @@ static void every_flipped_bit_is_refused(void **state) {
     buffer_free(&file);
 }
 
-static void other_files_are_told_apart(void **state) {
-    (void)state;
+static void other_files_are_told_apart(void **) {
     assert_refused(slice_of("Ada B-PER\nLovelace I-PER\n"), "not a tagline model");
     Buffer checkpoint = small_file("checkpoint"), newer = forged_file("version\":\"1", "version\":\"2");
     assert_refused(buffer_slice(&checkpoint), "a checkpoint, not a model");
@@ -129,8 +125,7 @@ static void other_files_are_told_apart(void **state) {
     buffer_free(&newer);
 }
 
-static void a_right_checksum_earns_no_trust(void **state) {
-    (void)state;
+static void a_right_checksum_earns_no_trust(void **) {
     const char *headers[][2] = {{"[0,24]", "[4,24]"},
                                 {"[0,24]", "[0,99]"},
                                 {"[0,24]", "[0,-1]"},
@@ -146,18 +141,18 @@ static void a_right_checksum_earns_no_trust(void **state) {
         Buffer forged = forged_file("[2,3]", shapes[i]);
         TensorFile *file;
         assert_int_equal(tensor_file_open_bytes("m", buffer_slice(&forged), "model", &file), TAGLINE_OK);
-        assert_int_equal(tensor_file_get(file, "weights", TENSOR_F32, ANY_SIZE, ANY_SIZE, &(Tensor){0}),
+        assert_int_equal(tensor_file_get(file, "weights", TENSOR_F32, ANY_SIZE, ANY_SIZE, &(Tensor){}),
                          TAGLINE_ERROR_MODEL);
         tensor_file_close(file);
         buffer_free(&forged);
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_written_is_read),         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(every_flipped_bit_is_refused),    cmocka_unit_test(other_files_are_told_apart),
         cmocka_unit_test(a_right_checksum_earns_no_trust),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -17,7 +17,7 @@ static const char *const SHAPES[] = {
 /* Documents of uneven sentences, in which every other word is one of a few, and the rest of `variety`. */
 static TinyRun *run_on_made_up_text(int sentences, uint64_t variety, const char *settings) {
     static const char *const TAGS[] = {"O", "B-PER", "O", "B-LOC"};
-    Buffer text = {0};
+    Buffer text = {};
     for (uint64_t s = 0, token = 0; s < (uint64_t)sentences; s++) {
         buffer_printf(&text, s % 7 ? "\n" : "\n-DOCSTART- O\n\n");
         for (uint64_t length = 1 + random_at(1, s) % 9; length > 0; length--, token++) {
@@ -68,8 +68,7 @@ static Hashes learn_in_a_team(const char *settings, int size) {
     return hashes;
 }
 
-static void a_team_learns_what_one_thread_does(void **state) {
-    (void)state;
+static void a_team_learns_what_one_thread_does(void **) {
     static const int SIZES[] = {2, 3, 5, 8};
     for (size_t shape = 0; shape < COUNT_OF(SHAPES); shape++) {
         Hashes alone = learn_in_a_team(SHAPES[shape], 1);
@@ -103,8 +102,7 @@ static void tag_the_file(const Team *team, void *context) {
 }
 
 /* The whole of training, on all cores, and then the public interface from eight threads. */
-static void eight_threads_share_a_model(void **state) {
-    (void)state;
+static void eight_threads_share_a_model(void **) {
     TinyRun *tiny = run_on_made_up_text(300, 100, "preset fast batch 10 epochs 4 rate 0.05");
     TinyRun *longer = run_on_made_up_text(4000, 100, "preset fast"); /* its file is read in pieces */
     Shared alone = {.path = longer->path};
@@ -143,8 +141,7 @@ static uint64_t hash_of_predictions(TinyRun *tiny, Precision precision, int peer
 }
 
 /* Among very many peers, a tagger's word cache holds one pass, so 7,500 distinct words flush it often. */
-static void a_small_share_of_the_cache_changes_nothing(void **state) {
-    (void)state;
+static void a_small_share_of_the_cache_changes_nothing(void **) {
     TinyRun *tiny = run_on_made_up_text(3000, UINT_MAX, "preset fast");
     for (Precision precision = PRECISION_INT8; precision <= PRECISION_FLOAT; precision++)
         assert_int_equal(hash_of_predictions(tiny, precision, INT_MAX),
@@ -152,11 +149,11 @@ static void a_small_share_of_the_cache_changes_nothing(void **state) {
     tiny_run_free(tiny);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_team_learns_what_one_thread_does),
         cmocka_unit_test(eight_threads_share_a_model),
         cmocka_unit_test(a_small_share_of_the_cache_changes_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

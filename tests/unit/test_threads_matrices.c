@@ -6,14 +6,12 @@
 static tagline_model *model;
 static tagline_session *session;
 
-static int set_up(void **state) {
-    (void)state;
-    model = signals_model(false, NULL);
-    return (int)tagline_session_new(model, NULL, &session);
+static int set_up(void **) {
+    model = signals_model(false, nullptr);
+    return (int)tagline_session_new(model, nullptr, &session);
 }
 
-static int tear_down(void **state) {
-    (void)state;
+static int tear_down(void **) {
     tagline_session_free(session);
     tagline_model_free(model);
     return 0;
@@ -32,8 +30,7 @@ static void expect_phases(const tagline_result *result, const Signal *signal) {
     }
 }
 
-static void tags_one_matrix_and_many(void **state) {
-    (void)state;
+static void tags_one_matrix_and_many(void **) {
     static Signal signals[100];
     static tagline_input inputs[COUNT_OF(signals)];
     for (size_t i = 0; i < COUNT_OF(signals); i++)
@@ -54,8 +51,7 @@ static void tags_one_matrix_and_many(void **state) {
     assert_int_equal(results->token_count + results->segment_count, 0);
 }
 
-static void refuses_what_the_model_does_not_take(void **state) {
-    (void)state;
+static void refuses_what_the_model_does_not_take(void **) {
     Signal signal;
     tagline_matrix numbers = signal_fill(&signal, 0);
     const tagline_result *result;
@@ -70,11 +66,10 @@ static void refuses_what_the_model_does_not_take(void **state) {
     expect_refusal(tagline_tag_matrix(session, numbers, &result), "row 5, column 2 (counted from 1) is NaN");
 }
 
-static void takes_tokens_beside_numbers(void **state) {
-    (void)state;
-    tagline_model *worded = signals_model(true, NULL);
+static void takes_tokens_beside_numbers(void **) {
+    tagline_model *worded = signals_model(true, nullptr);
     tagline_session *own;
-    assert_int_equal(tagline_session_new(worded, NULL, &own), TAGLINE_OK);
+    assert_int_equal(tagline_session_new(worded, nullptr, &own), TAGLINE_OK);
     Signal signal;
     tagline_string tokens[STEPS];
     tagline_input input = {.numbers = signal_fill(&signal, 1), .tokens = tokens, .token_count = STEPS};
@@ -97,12 +92,11 @@ static void expect_bad_third(tagline_sequence sequence, const char *message) {
     assert_int_equal(signals_add(options, "data", 2, false), TAGLINE_OK);
     assert_int_equal(tagline_options_add_sequence(options, "data", &sequence), TAGLINE_OK);
     expect_refusal(tagline_options_add_bytes(options, "data", "{}", 2), "both text and matrices");
-    expect_refusal(tagline_train((const char *[]){"data"}, 1, options, NULL), message);
+    expect_refusal(tagline_train((const char *[]){"data"}, 1, options, nullptr), message);
     tagline_options_free(options);
 }
 
-static void names_the_fault_in_training_data(void **state) {
-    (void)state;
+static void names_the_fault_in_training_data(void **) {
     Signal signal;
     tagline_matrix numbers = signal_fill(&signal, 0);
     expect_bad_third((tagline_sequence){{numbers.values, 5, 4}, .tags = signal.tags},
@@ -114,7 +108,7 @@ static void names_the_fault_in_training_data(void **state) {
     expect_bad_third((tagline_sequence){numbers, .tags = signal.tags}, "data:3: row 2, column 1");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tags_one_matrix_and_many),
         cmocka_unit_test(refuses_what_the_model_does_not_take),

@@ -18,10 +18,9 @@ static Status collect(void *context, Slice bytes) {
 }
 
 /* Each chunk holds its own number. Some are heavy enough to hold the others back. */
-static void work(const Team *team, void *context) {
-    (void)team;
+static void work(const Team *, void *context) {
     Run *run = context;
-    Buffer bytes = {0};
+    Buffer bytes = {};
     for (;;) {
         pthread_mutex_lock(&run->reading);
         size_t chunk = run->taken++;
@@ -50,21 +49,19 @@ static void expect_run(size_t bad_chunk, Status status, size_t count) {
     buffer_free(&run.written);
 }
 
-static void chunks_come_out_in_order(void **state) {
-    (void)state;
+static void chunks_come_out_in_order(void **) {
     expect_run(SIZE_MAX, TAGLINE_OK, CHUNKS);
 }
 
-static void nothing_follows_the_first_error(void **state) {
-    (void)state;
+static void nothing_follows_the_first_error(void **) {
     expect_run(1234, TAGLINE_ERROR_DATA, 1235);
     assert_string_equal(error_message(), "bad chunk");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_come_out_in_order),
         cmocka_unit_test(nothing_follows_the_first_error),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,8 +10,7 @@ static const char *const TAGS[] = {"B-PER", "O", "B-LOC", "O"};
 static tagline_options *options;
 static tagline_model *model;
 
-static int train_in_memory(void **state) {
-    (void)state;
+static int train_in_memory(void **) {
     static const char *const SETTINGS[][2] = {
         {"epochs", "15"}, {"word-hidden", "8"}, {"char-hidden", "0"}, {"rate", "0.03"}, {"dev", "none"}};
     options = tagline_options_new();
@@ -22,8 +21,7 @@ static int train_in_memory(void **state) {
     return (int)tagline_train((const char *[]){"data"}, 1, options, &model);
 }
 
-static int free_model(void **state) {
-    (void)state;
+static int free_model(void **) {
     tagline_model_free(model);
     tagline_options_free(options);
     return 0;
@@ -39,11 +37,10 @@ static void expect_oslo(const tagline_result *result, size_t start) {
     assert_memory_equal(result->spans[1].text.data, "Oslo", 4);
 }
 
-static void tags_text_tokens_and_many(void **state) {
-    (void)state;
+static void tags_text_tokens_and_many(void **) {
     tagline_session *session;
     const tagline_result *results;
-    assert_int_equal(tagline_session_new(model, NULL, &session), TAGLINE_OK);
+    assert_int_equal(tagline_session_new(model, nullptr, &session), TAGLINE_OK);
     assert_int_equal(tagline_tag(session, " Zoë left Oslo.", &results), TAGLINE_OK);
     expect_oslo(results, 10);
     assert_int_equal(tagline_tag_tokens(session, WORDS[0], 4, &results), TAGLINE_OK);
@@ -63,15 +60,13 @@ static void tags_text_tokens_and_many(void **state) {
     tagline_session_free(session);
 }
 
-static bool stop_at_third_call(const tagline_event *event, void *calls) {
-    (void)event;
+static bool stop_at_third_call(const tagline_event *, void *calls) {
     return ++*(int *)calls != 3;
 }
 
-static void stops_inside_a_long_text_and_goes_on(void **state) {
-    (void)state;
+static void stops_inside_a_long_text_and_goes_on(void **) {
     int calls = 0;
-    Buffer text = {0};
+    Buffer text = {};
     for (int i = 0; i < 3000; i++)
         buffer_add_string(&text, "Zoë left Oslo. ");
     buffer_add_char(&text, '\0');
@@ -94,9 +89,8 @@ static int collect(const char *bytes, size_t size, void *buffer) {
     return 0;
 }
 
-static void a_copy_through_bytes_scores_and_counts_bytes(void **state) {
-    (void)state;
-    Buffer bytes = {0};
+static void a_copy_through_bytes_scores_and_counts_bytes(void **) {
+    Buffer bytes = {};
     tagline_model *copy;
     assert_int_equal(tagline_model_to_bytes(model, collect, &bytes), TAGLINE_OK);
     assert_int_equal(tagline_model_from_bytes(bytes.data, bytes.size, &copy), TAGLINE_OK);
@@ -123,7 +117,7 @@ static void a_copy_through_bytes_scores_and_counts_bytes(void **state) {
     tagline_model_free(copy);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tags_text_tokens_and_many),
         cmocka_unit_test(stops_inside_a_long_text_and_goes_on),

@@ -33,8 +33,8 @@ static Tokeniser learn(const char *sentences, int times) {
 
 /* Appends the tokens with spaces between them, and " | " between sentences. */
 static void add_split(const Tokeniser *tokeniser, Slice text, Buffer *out) {
-    Arena arena = {0};
-    Document document = {0};
+    Arena arena = {};
+    Document document = {};
     assert_int_equal(tokeniser_split(tokeniser, text, &arena, &document), TAGLINE_OK);
     const char *covered = text.data;
     for (size_t s = 0; s < document.sentence_count; s++)
@@ -51,7 +51,7 @@ static void add_split(const Tokeniser *tokeniser, Slice text, Buffer *out) {
 }
 
 static void expect(const Tokeniser *tokeniser, const char *text, const char *wanted) {
-    Buffer got = {0};
+    Buffer got = {};
     add_split(tokeniser, slice_of(text), &got);
     buffer_add_char(&got, '\0');
     assert_string_equal(got.data, wanted);
@@ -66,8 +66,7 @@ static void expect_after(const char *training, const char *text, const char *wan
 
 static const Tokeniser UNTAUGHT;
 
-static void fixed_rules_keep_things_whole(void **state) {
-    (void)state;
+static void fixed_rules_keep_things_whole(void **) {
     expect(&UNTAUGHT, "(see https://example.org/a_(b)?c=1&d=2), or www.example.org.",
            "( see https://example.org/a_(b)?c=1&d=2 ) , or www.example.org .");
     expect(&UNTAUGHT, "<ada.li+x@mail-1.example.org>.", "< ada.li+x@mail-1.example.org > .");
@@ -83,15 +82,13 @@ static void fixed_rules_keep_things_whole(void **state) {
     expect(&UNTAUGHT, " \u00A0\n", "");
 }
 
-static void sentences_end_at_stops(void **state) {
-    (void)state;
+static void sentences_end_at_stops(void **) {
     expect(&UNTAUGHT, "Dr. J. Li left, e.g. Oslo. \"Why?\" she said. \"Go!\" He went.",
            "Dr. J. Li left , e.g. Oslo . | \" Why ? \" she said . | \" Go ! \" | He went .");
     expect(&UNTAUGHT, "It rained.Then it snowed", "It rained . | Then it snowed");
 }
 
-static void a_line_end_breaks_unless_it_only_wraps(void **state) {
-    (void)state;
+static void a_line_end_breaks_unless_it_only_wraps(void **) {
     expect(&UNTAUGHT,
            "A visit\r\nOn the first day of the month the whole party went to New\r\nYork, and stayed.",
            "A visit | On the first day of the month the whole party went to New York , and stayed .");
@@ -99,40 +96,35 @@ static void a_line_end_breaks_unless_it_only_wraps(void **state) {
     expect(&UNTAUGHT, "one\n\ntwo\nthree", "one | two three");
 }
 
-static void clitics_follow_the_data(void **state) {
-    (void)state;
+static void clitics_follow_the_data(void **) {
     expect_after("I do n't go", "Didn’t we? DON'T", "Did n’t we ? | DO N'T");
     expect_after("I don't go to Li's", "didn't see Ada's", "didn't see Ada's");
     expect_after("voici l' eau et d' autres", "l'arbre d'ici", "l' arbre d' ici");
     expect_after("we can~not go~.", "Cannot", "Can not");
 }
 
-static void hyphens_follow_the_data(void **state) {
-    (void)state;
+static void hyphens_follow_the_data(void **) {
     expect_after("a well-known man", "Oslo-based", "Oslo-based");
     expect_after("a well - known , far - off , big - time , so - called e-mail", "top-class e-book",
                  "top - class e-book");
 }
 
-static void abbreviations_follow_the_data(void **state) {
-    (void)state;
+static void abbreviations_follow_the_data(void **) {
     expect_after("Prof. Li left Oslo .|He saw Lima .|She saw Rome .", "Prof. Aziz saw Kyiv. So did I",
                  "Prof. Aziz saw Kyiv . | So did I");
     expect_after("we left .|they came .", "we left. you came.", "we left . | you came .");
 }
 
-static void unspaced_scripts_follow_the_data(void **state) {
-    (void)state;
+static void unspaced_scripts_follow_the_data(void **) {
     expect_after("我们 去 北京 。|北京大学 很 大", "北京大学的我们去北京玩", "北京大学 的 我们 去 北京 玩");
     expect_after("我 们 去 北 京 。", "我们有GPU", "我 们 有 GPU");
     expect_after("我 有 1 2 个 G P U", "有34个CPUs", "有 3 4 个 C P U s");
     expect_after("パン を 食べる", "コーヒーを食べる", "コーヒー を 食べる");
 }
 
-static void rows_are_found_only_in_a_long_text_without_line_ends(void **state) {
-    (void)state;
+static void rows_are_found_only_in_a_long_text_without_line_ends(void **) {
     Tokeniser tokeniser = learn("Oslo 12 7|Lima 9 4|Paris 8 1", 3);
-    Buffer text = {0}, wanted = {0};
+    Buffer text = {}, wanted = {};
     for (int row = 0; row < 40; row++) {
         buffer_add_string(&text, "Kyiv 11 5 ");
         buffer_add_string(&wanted, row ? " | Kyiv 11 5" : "Kyiv 11 5");
@@ -146,30 +138,28 @@ static void rows_are_found_only_in_a_long_text_without_line_ends(void **state) {
     tokeniser_free(&tokeniser);
 }
 
-static void one_occurrence_teaches_nothing(void **state) {
-    (void)state;
+static void one_occurrence_teaches_nothing(void **) {
     Tokeniser tokeniser = learn("Secretname. said qq~zz is n't a well-known 北京大学 .", 1);
     assert_int_equal(string_table_count(&tokeniser.rules), 0);
     tokeniser_free(&tokeniser);
 }
 
 static void add_random_text(uint64_t seed, Buffer *text) {
-    static const char *const PIECES[] = {
-        "a",   "Z",   "é",   "É", "ậ", "ñ", "한", "が", "パ", "北", "京",     "ก",   "1",    "23",
-        " ",   " ",   "\n",  ".", ",", "'", "’",  "-",  "@",  "≠",  "=",      "\"",  "🙂", "\u200D",
-        "n't", "://", "Ét.", "s", "!", "(", ")",  "\t", "ß",  "Å",  "\u0316", "\x01"};
+    static const char *const PIECES[] = {"a",   "Z", "é", "É",  "ậ", "ñ",  "한", "が",     "パ",     "北",
+                                         "京",  "ก", "1", "23", " ", " ",  "\n", ".",      ",",      "'",
+                                         "’",   "-", "@", "≠",  "=", "\"", "🙂", "\u200D", "n't",    "://",
+                                         "Ét.", "s", "!", "(",  ")", "\t", "ß",  "Å",      "\u0316", "\x01"};
     for (uint64_t i = 0, count = random_at(seed, 0) % 30; i < count; i++)
         buffer_add_string(text, PIECES[random_at(seed, i + 1) % COUNT_OF(PIECES)]);
     buffer_add_char(text, '\0');
 }
 
-static void no_text_is_lost_and_composition_makes_no_difference(void **state) {
-    (void)state;
+static void no_text_is_lost_and_composition_makes_no_difference(void **) {
     Tokeniser taught = learn("Ét. is n't é-é ñ~ñ 北京 がパ .|É saw Z .|a saw Za .", 3);
     Tokeniser by_characters = learn("a b 1 2", 3);
     const Tokeniser *tokenisers[] = {&UNTAUGHT, &taught, &by_characters};
     for (uint64_t seed = 0; seed < 9000; seed++) {
-        Buffer text = {0}, splits[2] = {0}, composed[2] = {0};
+        Buffer text = {}, splits[2] = {}, composed[2] = {};
         add_random_text(seed, &text);
         uint8_t *forms[] = {utf8proc_NFC((uint8_t *)text.data), utf8proc_NFD((uint8_t *)text.data)};
         for (int f = 0; f < 2; f++) {
@@ -190,14 +180,13 @@ static void no_text_is_lost_and_composition_makes_no_difference(void **state) {
 }
 
 /* At this size, quadratic time would take many minutes. */
-static void repetition_takes_linear_time(void **state) {
-    (void)state;
+static void repetition_takes_linear_time(void **) {
     static const char *const UNITS[] = {"a",  "a-", "a+",     "n't", "a:",  "a://(",
                                         "a@", ".",  "\u0301", "北",  "A\n", "ññ"};
     Tokeniser taught = learn("is n't ñ~ñ 北北北", 3), by_characters = learn("a b 1 2", 3);
     alarm(60);
     for (size_t u = 0; u < COUNT_OF(UNITS); u++) {
-        Buffer text = {0}, split = {0};
+        Buffer text = {}, split = {};
         while (text.size < 200000)
             buffer_add_string(&text, UNITS[u]);
         add_split(&taught, buffer_slice(&text), &split);
@@ -210,7 +199,7 @@ static void repetition_takes_linear_time(void **state) {
     tokeniser_free(&by_characters);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fixed_rules_keep_things_whole),
         cmocka_unit_test(sentences_end_at_stops),
@@ -224,5 +213,5 @@ int main(void) {
         cmocka_unit_test(no_text_is_lost_and_composition_makes_no_difference),
         cmocka_unit_test(repetition_takes_linear_time),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

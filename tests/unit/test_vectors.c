@@ -30,7 +30,7 @@ static void assert_row(const Vectors *vectors, int32_t id, const char *word, con
 /* The file holds ROWS under the words "ada" and `second`. */
 static void assert_reads(Slice bytes, const char *second) {
     Vectors vectors;
-    if (read_with(bytes, 0, (Listener){0}, &vectors) != TAGLINE_OK)
+    if (read_with(bytes, 0, (Listener){}, &vectors) != TAGLINE_OK)
         fail_msg("%s", error_message());
     assert_int_equal(vectors.width, 3);
     assert_int_equal(string_table_count(&vectors.words), 2);
@@ -42,14 +42,14 @@ static void assert_reads(Slice bytes, const char *second) {
 
 static void assert_refused(Slice bytes, const char *place, const char *cause) {
     Vectors vectors;
-    assert_int_equal(read_with(bytes, 0, (Listener){0}, &vectors), TAGLINE_ERROR_DATA);
+    assert_int_equal(read_with(bytes, 0, (Listener){}, &vectors), TAGLINE_ERROR_DATA);
     if (!strstr(error_message(), place) || !strstr(error_message(), cause))
         fail_msg("'%s' lacks '%s' or '%s'", error_message(), place, cause);
     vectors_free(&vectors);
 }
 
 static Buffer binary_file(const char *second, const float *first_row, const char *row_end) {
-    Buffer file = {0};
+    Buffer file = {};
     buffer_add_string(&file, "2 3\nada ");
     buffer_add(&file, first_row, sizeof ROWS[0]);
     buffer_printf(&file, "%s%s ", row_end, second);
@@ -58,8 +58,7 @@ static Buffer binary_file(const char *second, const float *first_row, const char
     return file;
 }
 
-static void text_files_read_alike(void **state) {
-    (void)state;
+static void text_files_read_alike(void **) {
     const char *files[] = {
         "ada " ADA "\nsings " SINGS "\n",
         "ada " ADA "\nsings " SINGS,
@@ -77,12 +76,11 @@ static void text_files_read_alike(void **state) {
         assert_reads(slice_of(files[i]), "sings");
 }
 
-static void words_are_kept_whole(void **state) {
-    (void)state;
+static void words_are_kept_whole(void **) {
     const char *words[] = {". . .", "New York", "Apollo 11", "\xC2\xA0", "1999",
                            "-0.5",  "nan",      "#",         "\xE4\xB8", ""};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        Buffer file = {0};
+        Buffer file = {};
         buffer_printf(&file, "ada " ADA "\n%s " SINGS "\n", words[i]);
         assert_reads(buffer_slice(&file), words[i]);
         buffer_free(&file);
@@ -90,14 +88,13 @@ static void words_are_kept_whole(void **state) {
     assert_reads(slice_of("ada " ADA "\nZoe\xCC\x88 " SINGS "\nZo\xC3\xAB " ADA "\n"), "Zo\xC3\xAB");
 }
 
-static void the_first_word_may_be_odd_too(void **state) {
-    (void)state;
+static void the_first_word_may_be_odd_too(void **) {
     const char *words[] = {". . .", "New York", "1999", "\xE4\xB8", ""};
     for (size_t i = 0; i < 2 * COUNT_OF(words); i++) {
-        Buffer file = {0};
+        Buffer file = {};
         buffer_printf(&file, "%s%s " ADA "\nsings " SINGS "\n", i % 2 ? "2 3\n" : "", words[i / 2]);
         Vectors vectors;
-        assert_int_equal(read_with(buffer_slice(&file), 0, (Listener){0}, &vectors), TAGLINE_OK);
+        assert_int_equal(read_with(buffer_slice(&file), 0, (Listener){}, &vectors), TAGLINE_OK);
         assert_int_equal(vectors.width, 3);
         assert_row(&vectors, 0, words[i / 2], ROWS[0]);
         vectors_free(&vectors);
@@ -105,8 +102,7 @@ static void the_first_word_may_be_odd_too(void **state) {
     }
 }
 
-static void binary_rows_need_no_newline(void **state) {
-    (void)state;
+static void binary_rows_need_no_newline(void **) {
     for (int i = 0; i < 4; i++) {
         const char *word = i / 2 ? "\xE4\xB8" : "sings";
         Buffer file = binary_file(word, ROWS[0], i % 2 ? "\n" : "");
@@ -115,15 +111,14 @@ static void binary_rows_need_no_newline(void **state) {
     }
 }
 
-static void binary_numbers_may_look_like_text(void **state) {
-    (void)state;
+static void binary_numbers_may_look_like_text(void **) {
     for (uint32_t low_bytes = 0; low_bytes < 0x10000; low_bytes += 0x101) {
         float row[3];
         uint32_t bits[] = {0x3F350000 | low_bytes, 0x3E0A2031, 0xBE0D0A20};
         memcpy(row, bits, sizeof row);
         Buffer file = binary_file("sings", row, "");
         Vectors vectors;
-        assert_int_equal(read_with(buffer_slice(&file), 0, (Listener){0}, &vectors), TAGLINE_OK);
+        assert_int_equal(read_with(buffer_slice(&file), 0, (Listener){}, &vectors), TAGLINE_OK);
         assert_row(&vectors, 0, "ada", row);
         assert_row(&vectors, 1, "sings", ROWS[1]);
         vectors_free(&vectors);
@@ -131,8 +126,7 @@ static void binary_numbers_may_look_like_text(void **state) {
     }
 }
 
-static void faults_name_their_line(void **state) {
-    (void)state;
+static void faults_name_their_line(void **) {
     const char *cases[][3] = {
         {"", ": ", "no word vectors"},
         {"0 3\n", ": ", "no word vectors"},
@@ -157,8 +151,7 @@ static void faults_name_their_line(void **state) {
         assert_refused(slice_of(cases[i][0]), cases[i][1], cases[i][2]);
 }
 
-static void damaged_binary_files_are_refused(void **state) {
-    (void)state;
+static void damaged_binary_files_are_refused(void **) {
     Buffer file = binary_file("sings", ROWS[0], "");
     for (size_t size = strlen("2 3\n"); size < file.size; size++)
         assert_refused((Slice){file.data, size}, ":", "cut short");
@@ -168,36 +161,33 @@ static void damaged_binary_files_are_refused(void **state) {
     buffer_free(&file);
 }
 
-static void a_limit_stops_the_reading(void **state) {
-    (void)state;
+static void a_limit_stops_the_reading(void **) {
     Vectors vectors;
     Slice file = slice_of("9 3\nada " ADA "\nada " ADA "\nzero 0 0 1e-44\nnever read");
-    assert_int_equal(read_with(file, 2, (Listener){0}, &vectors), TAGLINE_OK);
+    assert_int_equal(read_with(file, 2, (Listener){}, &vectors), TAGLINE_OK);
     assert_int_equal(string_table_count(&vectors.words), 2);
     assert_row(&vectors, 1, "zero", (float[]){0, 0, 0});
     vectors_free(&vectors);
 }
 
-static bool stop_past_half(const tagline_event *event, void *context) {
-    (void)context;
+static bool stop_past_half(const tagline_event *event, void *) {
     return event->fraction < 0.5;
 }
 
-static void the_listener_can_stop_it(void **state) {
-    (void)state;
-    Buffer file = {0};
+static void the_listener_can_stop_it(void **) {
+    Buffer file = {};
     buffer_add_string(&file, "5000 3\n");
     for (int i = 0; i < 5000; i++)
         buffer_printf(&file, "word%d " ADA "\n", i);
     Vectors vectors;
-    assert_int_equal(read_with(buffer_slice(&file), 0, (Listener){stop_past_half, NULL}, &vectors),
+    assert_int_equal(read_with(buffer_slice(&file), 0, (Listener){stop_past_half, nullptr}, &vectors),
                      TAGLINE_STOPPED);
     assert_in_range(string_table_count(&vectors.words), 2500, 4000);
     vectors_free(&vectors);
     buffer_free(&file);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_files_read_alike),
         cmocka_unit_test(words_are_kept_whole),
@@ -209,5 +199,5 @@ int main(void) {
         cmocka_unit_test(a_limit_stops_the_reading),
         cmocka_unit_test(the_listener_can_stop_it),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -51,7 +51,7 @@ static inline TinyRun *tiny_run_on(const char *corpus, const char *settings, boo
     tiny->job = (TrainJob){.paths = &tiny->path,
                            .path_count = 1,
                            .dev = "none",
-                           .vectors = has_vectors ? tiny->vectors : NULL,
+                           .vectors = has_vectors ? tiny->vectors : nullptr,
                            .read = tiny->options->read,
                            .settings = tiny->options->settings};
     tiny->run = (Run){.job = &tiny->job, .kernels = kernels_available(0)};

@@ -25,7 +25,7 @@ INLINE Vec scale_for(Vec largest, float limit, Vec squares) {
 
 /* The scales of the `n` columns of b from `column`. */
 static Vec column_scales(Matrix b, int column, int n) {
-    Vec largest = {0}, squares[2] = {0};
+    Vec largest = {}, squares[2] = {};
     for (int k = 0; k < b.rows; k++) {
         Vec weight = load_n(matrix_row(b, k) + column, n);
         squares[k / 2 % 2] += weight * weight;
@@ -57,9 +57,9 @@ INLINE Panels panels_at(Panels b, int columns, int k, int depth, int column) {
 static void pack_byte_panel(Matrix b, Panels panel) {
     for (int v = 0; v < TILE_VECTORS; v++) {
         int column = MIN(v * LANES, b.columns), n = lanes_within(b.columns, v);
-        Vec scale = column_scales(b, column, n), inverse = 1 / scale, totals[2] = {0};
+        Vec scale = column_scales(b, column, n), inverse = 1 / scale, totals[2] = {};
         for (int k = 0; k < b.rows; k += 4) {
-            Bits quad = {0};
+            Bits quad = {};
             for (int i = 0; i < 4 && k + i < b.rows; i++) {
                 Vec rounded = load_n(matrix_row(b, k + i) + column, n) * inverse + ROUNDER;
                 totals[i / 2] += rounded - ROUNDER;
@@ -150,7 +150,7 @@ INLINE void byte_tiles(ByteRows a, Panels b, Matrix start, Matrix c) {
 }
 
 static void multiply_bytes(Matrix a, Panels b, Matrix c, Product how) {
-    _Alignas(64) uint8_t bytes[BYTE_ROWS][BYTE_DEPTH];
+    alignas(64) uint8_t bytes[BYTE_ROWS][BYTE_DEPTH];
     float scales[BYTE_ROWS];
     for (int k = 0, depth; (depth = MIN(BYTE_DEPTH, a.columns - k)) > 0; k += depth, how.accumulate = true)
         for (int row = 0, rows; row < c.rows; row += rows) {

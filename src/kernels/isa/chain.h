@@ -26,7 +26,7 @@ static void chain_prepare(Matrix transitions, const bool *allowed, Chain chain) 
 
 /* The first i with the largest a[i] + b[i]. */
 INLINE int32_t best_sum(const float *a, const float *b, int count) {
-    Vec peaks = splat(-INFINITY), places = {0};
+    Vec peaks = splat(-INFINITY), places = {};
     FOR_VECTORS (at, n, count) {
         Vec sum = load(a + at) + load(b + at);
         Ints better = (sum > peaks) & (lane_numbers() < n);
@@ -58,7 +58,7 @@ static void viterbi(const Chain *chain, Matrix emissions, Matrix best) {
 
 /* One vector of (row matrix), from column `at`. Two sums, to halve the chain of additions. */
 INLINE Vec row_times(const float *row, Matrix matrix, int at) {
-    Vec even = {0}, odd = {0};
+    Vec even = {}, odd = {};
     int i = 0;
     for (; i + 1 < matrix.rows; i += 2) {
         even = mul_add(splat(row[i]), load(matrix_row(matrix, i) + at), even);
@@ -88,7 +88,7 @@ static double forward(const Chain *chain, Matrix emissions, Lattice lattice) {
         const float *scores = matrix_row(emissions, t);
         float *alpha = matrix_row(lattice.before, t + 1), *e = matrix_row(lattice.ahead, t);
         float peak = row_max(scores, tags);
-        Vec sums = {0};
+        Vec sums = {};
         for (int at = 0; at <= tags; at += LANES) {
             Vec gap = (load_n(scores + at, tags - at) - peak) * chain->sharpness;
             Vec odds =

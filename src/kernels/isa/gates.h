@@ -161,7 +161,7 @@ static void context_backward(Matrix gates, const int32_t *groups, Range mine, Ma
         float *z = matrix_row(gates, r), *own = matrix_row(dy, r);
         const float *sum = matrix_row(sums, groups[r]);
         float inverse = inverse_weight(z, sum, width);
-        Vec d_weight = {0};
+        Vec d_weight = {};
         FOR_VECTORS (at, n, width) {
             Vec mean = (load_n(sum + at, n) - z[2 * width] * load_n(z + at, n)) * inverse;
             Vec g = load_n(z + width + at, n), d_mean = load_n(own + at, n) * g;
@@ -177,7 +177,7 @@ static void context_backward(Matrix gates, const int32_t *groups, Range mine, Ma
             continue;
         float *z = matrix_row(gates, r), w = z[2 * width];
         const float *own = matrix_row(dy, r), *d_sum = matrix_row(d_sums, groups[r]);
-        Vec d_weight = {0};
+        Vec d_weight = {};
         FOR_VECTORS (at, n, width) {
             Vec v = load_n(z + at, n), d = load_n(d_sum + at, n) - load_n(own + at, n);
             store_n(z + at, d * w * (1 - v * v), n);
@@ -190,7 +190,7 @@ static void context_backward(Matrix gates, const int32_t *groups, Range mine, Ma
 static void cross_entropy(Matrix logits, const int32_t *targets, float scale, float *losses) {
     for (int r = 0; r < logits.rows; r++) {
         float *row = matrix_row(logits, r), peak = row_max(row, logits.columns), right = row[targets[r]];
-        Vec sums = {0};
+        Vec sums = {};
         FOR_VECTORS (at, n, logits.columns) {
             Vec odds = exponential(load_n(row + at, n) - peak);
             store_n(row + at, odds, n);
@@ -208,7 +208,7 @@ static void squared_error(Matrix x, Matrix table, const int32_t *rows, float sca
     for (int r = 0; r < x.rows; r++) {
         float *row = matrix_row(x, r);
         const float *target = rows[r] == NO_ROW ? row : matrix_row(table, rows[r]);
-        Vec sums = {0};
+        Vec sums = {};
         FOR_VECTORS (at, n, x.columns) {
             Vec error = load_n(row + at, n) - load_n(target + at, n);
             sums = mul_add(error, error, sums);

@@ -85,10 +85,14 @@ static void multiply_panel(int depth, Strided a, const float *panel, Matrix star
 INLINE void transpose_4x4(const float *from, int stride, float *panel) {
     Quad in[4];
     UNROLLED for (int i = 0; i < 4; i++) memcpy(&in[i], from + (ptrdiff_t)i * stride, sizeof(Quad));
-    Quad low01 = __builtin_shufflevector(in[0], in[1], 0, 4, 1, 5), high01 = __builtin_shufflevector(in[0], in[1], 2, 6, 3, 7);
-    Quad low23 = __builtin_shufflevector(in[2], in[3], 0, 4, 1, 5), high23 = __builtin_shufflevector(in[2], in[3], 2, 6, 3, 7);
-    Quad out[4] = {__builtin_shufflevector(low01, low23, 0, 1, 4, 5), __builtin_shufflevector(low01, low23, 2, 3, 6, 7),
-                   __builtin_shufflevector(high01, high23, 0, 1, 4, 5), __builtin_shufflevector(high01, high23, 2, 3, 6, 7)};
+    Quad low01 = __builtin_shufflevector(in[0], in[1], 0, 4, 1, 5);
+    Quad low23 = __builtin_shufflevector(in[2], in[3], 0, 4, 1, 5);
+    Quad high01 = __builtin_shufflevector(in[0], in[1], 2, 6, 3, 7);
+    Quad high23 = __builtin_shufflevector(in[2], in[3], 2, 6, 3, 7);
+    Quad out[4] = {__builtin_shufflevector(low01, low23, 0, 1, 4, 5),
+                   __builtin_shufflevector(low01, low23, 2, 3, 6, 7),
+                   __builtin_shufflevector(high01, high23, 0, 1, 4, 5),
+                   __builtin_shufflevector(high01, high23, 2, 3, 6, 7)};
     UNROLLED for (int i = 0; i < 4; i++) memcpy(panel + i * PANEL, &out[i], sizeof(Quad));
 }
 
@@ -117,7 +121,7 @@ static void pack_panel(Matrix b, bool transpose, float *panel) {
 INLINE Matrix panel_source(Matrix b, bool transpose, int k, int depth, int column) {
     int width = MIN(PANEL, (transpose ? b.rows : b.columns) - column);
     if (width <= 0)
-        return (Matrix){0};
+        return (Matrix){};
     return transpose ? matrix_columns(matrix_rows(b, column, width), k, depth)
                      : matrix_columns(matrix_rows(b, k, depth), column, width);
 }
@@ -131,7 +135,7 @@ static void pack(Matrix b, bool transpose, float *panels) {
 
 /* The blocking of both products. Without `packed`, each panel is packed from `b` just before its use. */
 static void multiply_blocks(Matrix a, Matrix b, const float *packed, Matrix c, Product how) {
-    _Alignas(64) float scratch[BLOCK_DEPTH * PANEL];
+    alignas(64) float scratch[BLOCK_DEPTH * PANEL];
     int total_depth = how.transpose_a ? a.rows : a.columns;
     Strided left = {a.data, how.transpose_a ? 1 : a.stride, how.transpose_a ? a.stride : 1};
     for (int k = 0, depth; k < total_depth; k += depth, how.accumulate = true) {
@@ -142,7 +146,7 @@ static void multiply_blocks(Matrix a, Matrix b, const float *packed, Matrix c, P
             for (int column = 0; column < c.columns; column += PANEL) {
                 Matrix block =
                     matrix_columns(matrix_rows(c, row, rows), column, MIN(PANEL, c.columns - column));
-                Matrix next = {0};
+                Matrix next = {};
                 if (!packed) {
                     pack_panel(panel_source(b, how.transpose_b, k, depth, column), how.transpose_b, scratch);
                     next = panel_source(b, how.transpose_b, k, depth, column + PANEL);
@@ -155,9 +159,9 @@ static void multiply_blocks(Matrix a, Matrix b, const float *packed, Matrix c, P
 }
 
 static void multiply(Matrix a, Matrix b, Matrix c, Product how) {
-    multiply_blocks(a, b, NULL, c, how);
+    multiply_blocks(a, b, nullptr, c, how);
 }
 
 static void multiply_packed(Matrix a, const float *panels, Matrix c, Product how) {
-    multiply_blocks(a, (Matrix){0}, panels, c, how);
+    multiply_blocks(a, (Matrix){}, panels, c, how);
 }

@@ -95,7 +95,7 @@ static void standardise(const float *const *x, Matrix statistics, Matrix y) {
 static void push(Matrix direction, float distance, Matrix x) {
     for (int r = 0; r < x.rows; r++) {
         const float *way = matrix_row(direction, r);
-        Vec squares = {0};
+        Vec squares = {};
         FOR_VECTORS (at, n, x.columns)
             squares = mul_add(load_n(way + at, n), load_n(way + at, n), squares);
         float size = sqrtf(lanes_sum(squares) / (float)x.columns + 1e-30f);

@@ -8,8 +8,8 @@
 
 #include "kernels/isa/product.h"
 
-_Static_assert(SHORT_ROOM >= SHORT_ROWS * (1 + SHORT_DEPTH / 2) + PANEL * SHORT_DEPTH,
-               "the room is too small");
+static_assert(SHORT_ROOM >= SHORT_ROWS * (1 + SHORT_DEPTH / 2) + PANEL * SHORT_DEPTH,
+              "the room is too small");
 
 INLINE int half_of_depth(int depth) {
     return (depth + 1) / 2;
@@ -31,7 +31,7 @@ static void shorten_rows(Matrix m, Matrix pairs, float *steps) {
     int half = half_of_depth(m.columns);
     for (int r = 0; r < m.rows; r++) {
         const float *row = matrix_row(m, r);
-        Vec lows = {0}, highs = {0};
+        Vec lows = {}, highs = {};
         FOR_VECTORS (at, n, half) {
             Vec low = load_n(row + at, n), high = load_n(row + half + at, m.columns - half - at);
             lows = mul_add(low, low, lows);
@@ -53,10 +53,10 @@ static void shorten_rows(Matrix m, Matrix pairs, float *steps) {
 /* pairs: [half, PANEL];  steps: [PANEL];  `columns` is m's, up to PANEL */
 INLINE void shorten_panel(int columns, Matrix m, Matrix pairs, float *steps) {
     int half = half_of_depth(m.rows), whole = m.rows - half;
-    Vec lows[TILE_VECTORS] = {0}, highs[TILE_VECTORS] = {0}, inverse[TILE_VECTORS];
+    Vec lows[TILE_VECTORS] = {}, highs[TILE_VECTORS] = {}, inverse[TILE_VECTORS];
 #define HIGH(k, v)                                                                                           \
-    ((k) < whole ? load_n(matrix_row(m, half + (k)) + (v)*LANES, lanes_within(columns, v)) : splat(0))
-#define LOW(k, v) load_n(matrix_row(m, k) + (v)*LANES, lanes_within(columns, v))
+    ((k) < whole ? load_n(matrix_row(m, half + (k)) + (v) * LANES, lanes_within(columns, v)) : splat(0))
+#define LOW(k, v) load_n(matrix_row(m, k) + (v) * LANES, lanes_within(columns, v))
     for (int k = 0; k < half; k++)
         UNROLLED for (int v = 0; v < TILE_VECTORS; v++) {
             lows[v] = mul_add(LOW(k, v), LOW(k, v), lows[v]);
@@ -117,7 +117,7 @@ typedef struct {
 
 INLINE void short_tile(int rows, int row, int columns, ShortRows a, const float *block, Matrix start,
                        Matrix c) {
-    Ints sums[TILE_ROWS][TILE_VECTORS] = {0};
+    Ints sums[TILE_ROWS][TILE_VECTORS] = {};
     const float *left = a.pairs.data + row * a.pairs.row_step, *right = block + PANEL;
     UNROLLED for (int r = 0; r < rows; r++) __builtin_prefetch(matrix_row(c, row + r), 1);
     _Pragma("GCC unroll 2") for (int k = 0; k < a.half; k++, left += a.pairs.depth_step, right += PANEL) {
@@ -163,7 +163,7 @@ static ShortRows shorten_left(Matrix a, bool transpose, int row, int rows, int k
 }
 
 static void multiply_shorts(Matrix a, Matrix b, const float *packed, Matrix c, Product how, float *room) {
-    _Alignas(64) float scratch[(1 + SHORT_DEPTH / 2) * PANEL];
+    alignas(64) float scratch[(1 + SHORT_DEPTH / 2) * PANEL];
     int total_depth = how.transpose_a ? a.rows : a.columns;
     for (int k = 0, depth; k < total_depth; k += depth, how.accumulate = true) {
         depth = even_piece(total_depth - k, SHORT_DEPTH);
@@ -174,7 +174,7 @@ static void multiply_shorts(Matrix a, Matrix b, const float *packed, Matrix c, P
             for (int column = 0; column < c.columns; column += PANEL) {
                 Matrix part =
                     matrix_columns(matrix_rows(c, row, rows), column, MIN(PANEL, c.columns - column));
-                Matrix next = {0};
+                Matrix next = {};
                 if (!packed) {
                     pack_short_block(panel_source(b, how.transpose_b, k, depth, column), how.transpose_b,
                                      scratch, room);

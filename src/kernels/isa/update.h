@@ -5,7 +5,7 @@
 #include "kernels/kernels.h"
 
 static float sum_squares(const float *x, int count) {
-    Vec sums[4] = {0};
+    Vec sums[4] = {};
     int whole = count - count % (4 * LANES);
     for (int at = 0; at < whole; at += 4 * LANES)
         UNROLLED for (int i = 0; i < 4; i++) sums[i] =

@@ -39,7 +39,7 @@ typedef uint16_t Dots __attribute__((vector_size(4 * LANES)));
 #endif
 
 INLINE Vec splat(float x) {
-    return x - (Vec){0};
+    return x - (Vec){};
 }
 
 INLINE Vec load(const void *from) {
@@ -52,7 +52,7 @@ INLINE void store(void *to, Vec v) {
     memcpy(to, &v, sizeof v);
 }
 
-INLINE Ints lane_numbers(void) {
+INLINE Ints lane_numbers() {
     static const int32_t NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return (Ints)load(NUMBERS);
 }
@@ -150,7 +150,7 @@ INLINE Ints dots_widen(Dots sums) { return sums; }
 /* Steps through `count` floats a vector at a time; `n` is the number of lanes in use at `at`. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `at` and `n` are names that it declares */
 #define FOR_VECTORS(at, n, count)                                                                            \
-    for (int at = 0, n; (n = (count)-at < LANES ? (count)-at : LANES) > 0; at += LANES)
+    for (int at = 0, n; (n = (count) - at < LANES ? (count) - at : LANES) > 0; at += LANES)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Lanes past `n` read as zero, and are not written. */
@@ -173,7 +173,7 @@ INLINE Ints splat_bytes(const uint8_t *from) {
 #else
     int32_t quad;
     memcpy(&quad, from, sizeof quad);
-    return quad + (Ints){0};
+    return quad + (Ints){};
 #endif
 }
 
@@ -246,7 +246,7 @@ INLINE void squash(Vec *x, const Squash *kinds, int count) {
 /* tanh(x) = x (K + M / (x^2 + D)), which is good to 2.9e-3: finer than a byte's step, in half the work.
  * It ends within 1e-5 of 1, so a gate can still shut, and a cell can remember. */
 INLINE void squash_roughly(Vec *x, const Squash *kinds, int count) {
-    static const float K = 0.1264f, M = 2.418048f, D = 2.8f, END = 3.3f;
+    static constexpr float K = 0.1264f, M = 2.418048f, D = 2.8f, END = 3.3f;
     UNROLLED for (int i = 0; i < count; i++) {
         float wider = kinds[i] == SIGMOID ? 2 : 1;
         x[i] = smaller(splat(wider * END), larger(splat(-wider * END), x[i]));

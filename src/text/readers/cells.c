@@ -58,11 +58,10 @@ static void on_cell(void *bytes, size_t size, void *context) {
     Cells *cells = context;
     Slice cell = without_padding((Slice){bytes, size});
     buffer_add_slice(&cells->unquoted, cell);
-    add_cell(cells, (Slice){NULL, cell.size});
+    add_cell(cells, (Slice){nullptr, cell.size});
 }
 
-static void on_row_end(int byte, void *context) {
-    (void)byte;
+static void on_row_end(int, void *context) {
     ((Cells *)context)->is_open = false;
 }
 
@@ -86,7 +85,7 @@ Status cells_continue(Cells *cells, Slice line) {
 Status cells_split(Cells *cells, Dialect dialect, Slice line) {
     cells->slices.size = cells->unquoted.size = 0;
     if (cells->is_open)
-        csv_fini(&cells->parser, NULL, NULL, NULL);
+        csv_fini(&cells->parser, nullptr, nullptr, nullptr);
     cells->is_open = false;
     if (dialect.has_quoting && (dialect.separator == ' ' || slice_has(line, '"'))) {
         if (!cells->parser.realloc_func)

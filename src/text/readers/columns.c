@@ -71,7 +71,7 @@ static Status fail_unknown_name(const Reader *reader, const char *option, Slice 
     if (cells_count(header) == 0)
         return fail_at(reader->path, 0, "no header row names a column '%.*s'; give %s a column's number",
                        SHOWN(name), option);
-    Buffer names = {0};
+    Buffer names = {};
     for (int i = 0, count = cells_count(header); i < count; i++)
         if (count <= NAMES_SHOWN || i < NAMES_SHOWN / 2 || i >= count - NAMES_SHOWN / 2)
             buffer_printf(&names, "%s%.*s", i ? ", " : "", SHOWN(cells_at(header, i)));

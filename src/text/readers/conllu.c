@@ -11,7 +11,7 @@ typedef struct {
     int word;
     LabelColumns labels;
     FeatureColumns features;
-    const char *attribute; /* of MISC, that holds the tags instead; or NULL */
+    const char *attribute; /* of MISC, that holds the tags instead; or null */
     bool has_seen_word, has_attribute;
 
     /* The spacing of the text, from which a tokeniser learns. */
@@ -24,17 +24,17 @@ typedef struct {
 /* 2-3 or 3.1 */
 static bool is_range_or_empty_node(Slice id) {
     Slice first = slice_cut(&id, slice_has(id, '-') ? '-' : '.');
-    return number_parse_whole(first, &(int){0}) && number_parse_whole(id, &(int){0});
+    return number_parse_whole(first, &(int){}) && number_parse_whole(id, &(int){});
 }
 
-/* Its data is NULL if MISC has no such attribute. */
+/* Its data is null if MISC has no such attribute. */
 static Slice attribute_value(const Cells *cells, const char *name) {
     for (Slice rest = cells_at(cells, MISC); rest.data;) {
         Slice value = slice_cut(&rest, '|');
         if (slice_is(slice_cut(&value, '='), name))
             return value;
     }
-    return (Slice){0};
+    return (Slice){};
 }
 
 static bool lacks_space_after(const Cells *cells) {
@@ -46,13 +46,13 @@ static Slice read_tag(Reader *reader, Conllu *conllu, const Cells *cells) {
     if (!conllu->has_seen_word && !reader->job.options->label && slice_is(cells_at(cells, UPOS), "_") &&
         attribute_value(cells, "NE").data) {
         conllu->attribute = "NE";
-        reader->label_field = NULL;
+        reader->label_field = nullptr;
     }
     conllu->has_seen_word = true;
     if (!conllu->attribute)
         return columns_join(cells, &conllu->labels, &conllu->rows.joined_tag);
     Slice value = attribute_value(cells, conllu->attribute);
-    conllu->has_attribute |= value.data != NULL;
+    conllu->has_attribute |= value.data != nullptr;
     return value.data ? value : slice_of("O");
 }
 
@@ -158,7 +158,7 @@ static Status settle_features(const Reader *reader, Conllu *conllu) {
     for (int i = 0; i < labels.count; i++)
         TRY(feature_columns_refuse_leak(features, reader, labels.at[i], "the tags", "--label"));
     TRY(feature_columns_refuse_leak(features, reader, conllu->word, "the words", "--word"));
-    TRY(feature_columns_settle(features, reader, NULL));
+    TRY(feature_columns_settle(features, reader, nullptr));
     FeatureSet *learned = reader_learned_features(reader);
     if (!learned)
         return TAGLINE_OK;
@@ -206,6 +206,6 @@ static Status prepare(Reader *whole, bool *is_ready) {
 }
 
 /* A piece shares nothing, since the columns do not depend on the file. */
-static const Cutter CUTTER = {0, prepare, conllu_find_cut, NULL};
+static const Cutter CUTTER = {0, prepare, conllu_find_cut, nullptr};
 
 const FormatReader CONLLU_READER = {sizeof(Conllu), next, close_conllu, &CUTTER};

@@ -77,7 +77,7 @@ static void drop_tokens(Draft *draft) {
 void draft_skip(Draft *draft) {
     draft->record = (Record){.line = draft->record.line, .is_skipped = true};
     drop_tokens(draft);
-    draft->name = draft->other_keys = draft->id = (Place){0};
+    draft->name = draft->other_keys = draft->id = (Place){};
     draft->has_text = false;
     DraftRow *rows = BUFFER_ITEMS(&draft->rows, DraftRow);
     for (size_t i = 0; i < BUFFER_COUNT(&draft->rows, DraftRow); i++)
@@ -112,7 +112,7 @@ static void take_features(Draft *draft, Slice bytes, Token *tokens, Arena *arena
         symbols[i] = place_in(bytes, BUFFER_ITEMS(&draft->symbols, const Place)[i]);
     for (size_t t = 0, start = 0; t < count; t++) {
         size_t end = BUFFER_ITEMS(&draft->steps, const uint32_t)[t];
-        features[t] = (Features){width ? numbers + t * width : NULL, symbols + start, end - start};
+        features[t] = (Features){width ? numbers + t * width : nullptr, symbols + start, end - start};
         tokens[t].features = &features[t];
         start = end;
     }
@@ -129,7 +129,7 @@ static void take_sentence(Gatherer *gatherer, Slice bytes, Arena *arena) {
     if (tokens && gatherer->draft.steps.size)
         take_features(&gatherer->draft, bytes, tokens, arena);
     const Buffer *attached = &gatherer->draft.attached;
-    bool *is_attached = attached->size ? ARENA_ZEROS(arena, bool, count) : NULL;
+    bool *is_attached = attached->size ? ARENA_ZEROS(arena, bool, count) : nullptr;
     for (size_t i = 0; is_attached && i < BUFFER_COUNT(attached, size_t); i++)
         is_attached[BUFFER_ITEMS(attached, const size_t)[i]] = true;
     BUFFER_PUSH(&gatherer->sentences, Sentence,
@@ -139,7 +139,7 @@ static void take_sentence(Gatherer *gatherer, Slice bytes, Arena *arena) {
 static void take_record(Gatherer *gatherer, Slice bytes, Arena *arena) {
     const Draft *draft = &gatherer->draft;
     Record record = draft->record;
-    record.text = draft->has_text ? place_in(bytes, draft->text) : (Slice){0};
+    record.text = draft->has_text ? place_in(bytes, draft->text) : (Slice){};
     record.name = place_in(bytes, draft->name);
     record.other_keys = place_in(bytes, draft->other_keys);
     record.id = place_in(bytes, draft->id);
@@ -150,7 +150,7 @@ static void take_record(Gatherer *gatherer, Slice bytes, Arena *arena) {
 
     const DraftSpan *drafted = BUFFER_ITEMS(&draft->spans, const DraftSpan);
     record.span_count = BUFFER_COUNT(&draft->spans, DraftSpan);
-    record.spans = record.span_count ? ARENA_ARRAY(arena, TextSpan, record.span_count) : NULL;
+    record.spans = record.span_count ? ARENA_ARRAY(arena, TextSpan, record.span_count) : nullptr;
     for (size_t i = 0; record.spans && i < record.span_count; i++)
         record.spans[i] = (TextSpan){drafted[i].start, drafted[i].end, place_in(bytes, drafted[i].label)};
     buffer_add(&gatherer->records, &record, sizeof record);
@@ -164,7 +164,7 @@ static void take_rows(Gatherer *gatherer, Slice bytes) {
 }
 
 static Status take_draft(Gatherer *gatherer, Arena *arena) {
-    Slice bytes = {NULL, gatherer->draft.bytes.size};
+    Slice bytes = {nullptr, gatherer->draft.bytes.size};
     buffer_add_char(&gatherer->draft.bytes, '\0');
     bytes.data = arena_take(arena, &gatherer->draft.bytes);
     TRY(arena_status(arena));

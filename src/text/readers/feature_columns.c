@@ -16,7 +16,7 @@ ColumnTitle feature_columns_title(const FeatureColumns *features, int column) {
 
 /* Without a header, a column is called by its number. A name that is empty or comes again has that added. */
 static Status name_columns(FeatureColumns *features, int width) {
-    Buffer name = {0};
+    Buffer name = {};
     Status status = TAGLINE_OK;
     for (int column = 0; column < width && status == TAGLINE_OK; column++) {
         name.size = 0;
@@ -25,7 +25,7 @@ static Status name_columns(FeatureColumns *features, int width) {
                (!name.size || string_table_find(&features->names, buffer_slice(&name)) != NOT_FOUND))
             buffer_printf(&name, "%s%d", features->has_header ? "#" : "", column + 1);
         status = name.failed ? fail_memory()
-                             : string_table_add(&features->names, buffer_slice(&name), &(int32_t){0});
+                             : string_table_add(&features->names, buffer_slice(&name), &(int32_t){});
     }
     buffer_free(&name);
     return status;

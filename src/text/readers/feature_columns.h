@@ -42,7 +42,7 @@ Status feature_columns_refuse_leak(const FeatureColumns *features, const Reader 
                                    const char *content, const char *option);
 
 /* Gives each choice its place in a step, and teaches a corpus its features.
- * surveys: [choices] of the first rows; NULL if all are symbols */
+ * surveys: [choices] of the first rows; null if all are symbols */
 Status feature_columns_settle(FeatureColumns *features, const Reader *reader, const ColumnSurvey *surveys);
 
 /* Then teaches it the role of another column, unless that is NO_COLUMN. Roles come in their order. */

@@ -42,7 +42,7 @@ static Status by_option(Search *search, const char *option, const char *value, i
 }
 
 static Status holds_words(Search *search, int column, bool *holds) {
-    ColumnSurvey survey = {0};
+    ColumnSurvey survey = {};
     for (size_t i = search->first; i < sample_count(&search->sample); i++) {
         TRY(split_line(search, i));
         if (sample_counts(&search->sample, i))
@@ -54,7 +54,7 @@ static Status holds_words(Search *search, int column, bool *holds) {
 
 /* Whether every row has a new value, as `seq` has in a robot's log. A few rows may do so by chance. */
 static Status counts_steps(Search *search, int column, bool *counts) {
-    Buffer latest = {0};
+    Buffer latest = {};
     size_t rows = 0, changes = 0;
     Status status = TAGLINE_OK;
     for (size_t i = search->first; i < sample_count(&search->sample) && status == TAGLINE_OK; i++) {
@@ -245,7 +245,7 @@ static Status find_decimal_mark(Search *search) {
         for (size_t i = 0; i < BUFFER_COUNT(&features->numbers, int); i++) {
             Slice cell = cells_at(search->cells, BUFFER_ITEMS(&features->numbers, const int)[i]);
             char mark;
-            if (figure_parse(cell, &(float){0}, &mark) && mark && !figure_is_ambiguous(cell))
+            if (figure_parse(cell, &(float){}, &mark) && mark && !figure_is_ambiguous(cell))
                 ++*(mark == ',' ? &commas : &points);
         }
     }
@@ -268,7 +268,7 @@ static Status follow(Search *search) {
     const ReadJob *job = &search->reader->job;
     Layout *layout = search->layout;
     const FeatureSet *set = set_of(search);
-    TRY(feature_columns_settle(&layout->features, search->reader, NULL));
+    TRY(feature_columns_settle(&layout->features, search->reader, nullptr));
     bool is_named_alike = layout->header_line
                               ? set->naming == NAMED_BY_HEADER
                               : set->naming == NAMED_BY_POSITION && set->width == layout->width;
@@ -281,7 +281,7 @@ static Status follow(Search *search) {
 
 static Status learn(Search *search) {
     const Layout *layout = search->layout;
-    Arena arena = {0};
+    Arena arena = {};
     ColumnSurvey *surveys =
         ARENA_ZEROS(&arena, ColumnSurvey, BUFFER_COUNT(&layout->features.choices, Choice));
     Status status = surveys ? survey_features(search, surveys) : fail_memory();

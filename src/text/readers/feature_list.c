@@ -12,7 +12,7 @@ Slice feature_list_cut(Slice *list, bool *is_symbol) {
 }
 
 static bool is_number(Slice text) {
-    return number_parse_whole(text, &(int){0});
+    return number_parse_whole(text, &(int){});
 }
 
 static bool is_name_in(const Cells *header, Slice text) {
@@ -41,7 +41,7 @@ static void find_ends(Slice item, const Cells *header, Slice ends[2]) {
 
 bool feature_list_starts_in(const char *list, const Cells *row) {
     Slice rest = slice_of(list), ends[2];
-    find_ends(feature_list_cut(&rest, &(bool){0}), row, ends);
+    find_ends(feature_list_cut(&rest, &(bool){}), row, ends);
     return is_name_in(row, ends[0]);
 }
 
@@ -73,7 +73,7 @@ static Status add_item(const Reader *reader, Slice *list, const Cells *header, i
 
 Status feature_list_resolve(const Reader *reader, const char *list, const Cells *header, int width,
                             Buffer *choices) {
-    Arena arena = {0};
+    Arena arena = {};
     int *places = ARENA_ZEROS(&arena, int, (size_t)width);
     Status status = places ? TAGLINE_OK : fail_memory();
     for (Slice rest = slice_of(list); rest.data && status == TAGLINE_OK;)

@@ -12,7 +12,7 @@
 enum { LARGEST_EXPONENT = 9999, LONGEST_PLAIN = 19 /* bytes, without the sign */ };
 
 /* A further digit could overflow, and is far beyond a float's precision. */
-static const uint64_t FULL = UINT64_C(100000000000000000);
+static constexpr uint64_t FULL = UINT64_C(100000000000000000);
 
 static const double EXACT[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -38,7 +38,7 @@ static bool add_exponent(const char *at, const char *end, int *exponent) {
     bool is_negative = *at == '-';
     at += is_negative || *at == '+';
     uint64_t size = 0;
-    if (at == end || scan_digits(at, end, &size, &(int){0}) != end)
+    if (at == end || scan_digits(at, end, &size, &(int){}) != end)
         return false;
     *exponent += (is_negative ? -1 : 1) * (int)MIN(size, LARGEST_EXPONENT);
     return true;
@@ -187,7 +187,7 @@ static bool has_fraction(Slice text) {
 }
 
 CellKind cell_kind(Slice text) {
-    if (figure_parse(text, &(float){0}, &(char){0}))
+    if (figure_parse(text, &(float){}, &(char){}))
         return CELL_FIGURE;
     if (is_missing(text))
         return CELL_MISSING;

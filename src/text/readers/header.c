@@ -27,7 +27,7 @@ static int commonest(Buffer *buffer) {
 }
 
 static Status measure_rows(Search *search) {
-    Buffer widths = {0}, filled = {0};
+    Buffer widths = {}, filled = {};
     size_t span_tags = 0;
     bool has_prefix = false;
     Status status = TAGLINE_OK;
@@ -53,7 +53,7 @@ static Status measure_rows(Search *search) {
 
 static bool has_chosen_name(const Cells *cells, const char *option) {
     Slice names = slice_of(option ? option : ""), name = slice_cut(&names, ',');
-    return name.size && !option_is_none(option) && !number_parse_whole(name, &(int){0}) &&
+    return name.size && !option_is_none(option) && !number_parse_whole(name, &(int){}) &&
            column_by_name(cells, name) != NO_COLUMN;
 }
 
@@ -141,7 +141,7 @@ typedef struct {
 } RowShape;
 
 static RowShape shape_of(const Cells *cells) {
-    RowShape shape = {0};
+    RowShape shape = {};
     for (int i = 0; i < cells_count(cells); i++) {
         CellKind kind = cell_kind(cells_at(cells, i));
         shape.figures += kind == CELL_FIGURE;

@@ -49,7 +49,7 @@ static Status pass_between_values(Reader *reader, Json *json, Slice *bytes) {
 
 static Status next_value(Reader *reader, Json *json, Slice *value) {
     Slice bytes;
-    JsonScan scan = {0};
+    JsonScan scan = {};
     TRY(pass_between_values(reader, json, &bytes));
     while (!json_scan_value(&scan, bytes) && scan.at <= LONGEST_LINE) {
         TRY(input_peek(reader->input, scan.at + 1, &bytes));
@@ -59,7 +59,7 @@ static Status next_value(Reader *reader, Json *json, Slice *value) {
     if (scan.at > LONGEST_LINE)
         return fail_at(reader->path, json->line, "this record is longer than %d MB; divide it",
                        LONGEST_LINE >> 20);
-    *value = scan.at ? slice_between(bytes, 0, scan.at) : (Slice){0};
+    *value = scan.at ? slice_between(bytes, 0, scan.at) : (Slice){};
     json->given = scan.at;
     json->record.line = json->line;
     return TAGLINE_OK;
@@ -176,7 +176,7 @@ static void report_member(Json *json, const char *key, const json_t *value, bool
 static Slice pass_members(Json *json, Slice text) {
     JsonRecord *record = &json->record;
     Draft *draft = record->draft;
-    Slice rest = slice_between(text, 1, text.size), document = {0}, id = {0};
+    Slice rest = slice_between(text, 1, text.size), document = {}, id = {};
     size_t start = draft->bytes.size;
     bool has_reported = false;
     const char *name;
@@ -207,9 +207,9 @@ static Status set_standing(Json *json, Slice document, Draft *draft) {
 }
 
 static Status read_record(Json *json, Slice text) {
-    static const char *const RECENCY_KEYS[] = {"_timestamp", "annotation_id", NULL};
+    static const char *const RECENCY_KEYS[] = {"_timestamp", "annotation_id", nullptr};
     JsonRecord *record = &json->record;
-    record->object = NULL;
+    record->object = nullptr;
     Status status = parse(record->reader, text, record->line, &record->object);
     if (status == TAGLINE_OK)
         status = json_record_read(record);
@@ -276,8 +276,7 @@ static bool may_have_documents(Slice lines) {
     return slice_has(lines, '\\') && (lines_have(lines, "\\u006") || lines_have(lines, "\\u007"));
 }
 
-static Status find_cut(Reader *whole, Slice lines, size_t from, size_t *cut) {
-    (void)whole;
+static Status find_cut(Reader *, Slice lines, size_t from, size_t *cut) {
     *cut = may_have_documents(slice_between(lines, 0, from)) ? 0 : from;
     return TAGLINE_OK;
 }

@@ -31,7 +31,7 @@ static json_t *member_of(const json_t *object, Slice key) {
 const char *json_chosen_keys(const JsonRecord *record, Keys which) {
     const ReadOptions *options = record->reader->job.options;
     const char *given = (const char *[]){options->features, options->word, options->label}[which];
-    const char *kept = options->known ? feature_set_keys(options->known, which) : NULL;
+    const char *kept = options->known ? feature_set_keys(options->known, which) : nullptr;
     Slice rest = slice_of(kept ? kept : "");
     return !given && kept && member_of(record->object, slice_cut(&rest, ',')) ? kept : given;
 }
@@ -48,7 +48,7 @@ static Status to_float(const JsonRecord *record, const json_t *value, Slice key,
 
 static float *zero_numbers(Step *step, size_t count) {
     float *numbers = buffer_extend(&step->numbers, count * sizeof *numbers);
-    return numbers ? memset(numbers, 0, count * sizeof *numbers) : NULL;
+    return numbers ? memset(numbers, 0, count * sizeof *numbers) : nullptr;
 }
 
 /* A list of numbers, or one alone */
@@ -94,7 +94,7 @@ static Status add_category(JsonRecord *record, Slice name, const json_t *value) 
     return TAGLINE_OK;
 }
 
-/* `item` is NULL where the record has the lists. */
+/* `item` is null where the record has the lists. */
 static Status read_columns(JsonRecord *record, const json_t *item, size_t index) {
     const FeatureSet *set = set_of(record);
     float *numbers = zero_numbers(&record->step, (size_t)set->number_count);
@@ -103,7 +103,7 @@ static Status read_columns(JsonRecord *record, const json_t *item, size_t index)
         if (!column_is_feature(column))
             break;
         Slice name = string_table_at(&set->names, id);
-        const json_t *list = item ? NULL : member_of(record->object, name);
+        const json_t *list = item ? nullptr : member_of(record->object, name);
         if (!item && json_array_size(list) != record->step_count)
             return fail_record(record,
                                "this record has %zu steps, and %zu items under \"%.*s\"; give each step one",
@@ -244,7 +244,7 @@ Status json_features_read(JsonRecord *record) {
         return TAGLINE_OK;
     if (is_undecided(record))
         TRY(decide(record));
-    if (set_of(record)->lacks_words == (record->words != NULL))
+    if (set_of(record)->lacks_words == (record->words != nullptr))
         return reader_fail_features(record->reader, record->line,
                                     record->words ? "this record has tokens too"
                                                   : "this record has no \"tokens\"",
@@ -267,13 +267,14 @@ static const json_t *first_column(const JsonRecord *record, const char *keys) {
     const FeatureSet *set = set_of(record);
     Slice rest = slice_of(keys ? keys : "");
     if (is_undecided(record))
-        return keys ? member_of(record->object, feature_list_cut(&rest, &(bool){0})) : NULL;
-    return set->naming == NAMED_BY_HEADER ? member_of(record->object, string_table_at(&set->names, 0)) : NULL;
+        return keys ? member_of(record->object, feature_list_cut(&rest, &(bool){})) : nullptr;
+    return set->naming == NAMED_BY_HEADER ? member_of(record->object, string_table_at(&set->names, 0))
+                                          : nullptr;
 }
 
 Status json_features_find(JsonRecord *record) {
     const Reader *reader = record->reader;
-    record->steps = NULL;
+    record->steps = nullptr;
     record->has_steps = false;
     const char *keys = json_chosen_keys(record, KEYS_OF_FEATURES);
     bool is_needed = reader_wants_features(reader);

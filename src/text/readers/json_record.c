@@ -6,12 +6,12 @@
 #include "base/unicode.h"
 #include "text/readers/columns.h"
 
-static const char *const TEXT_KEYS[] = {"text", "data", NULL};
-static const char *const TOKEN_KEYS[] = {"tokens", "words", "token", "word", "text", NULL};
+static const char *const TEXT_KEYS[] = {"text", "data", nullptr};
+static const char *const TOKEN_KEYS[] = {"tokens", "words", "token", "word", "text", nullptr};
 static const char *const TAG_KEYS[] = {"tags", "ner_tags", "labels",   "label",      "tag",
-                                       "ner",  "upos",     "pos_tags", "chunk_tags", NULL};
+                                       "ner",  "upos",     "pos_tags", "chunk_tags", nullptr};
 static const char *const SPAN_KEYS[] = {"annotations", "completions", "spans", "entities",
-                                        "label",       "labels",      NULL};
+                                        "label",       "labels",      nullptr};
 
 json_t *json_first_of(const json_t *object, const char *const *keys) {
     for (; *keys; keys++) {
@@ -19,7 +19,7 @@ json_t *json_first_of(const json_t *object, const char *const *keys) {
         if (member && !json_is_null(member))
             return member;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool is_whole(const json_t *value) {
@@ -54,7 +54,7 @@ Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBE
 
 /* Label Studio keeps the text under "data", by a name that the project chose. */
 static const json_t *text_in_data(json_t *data) {
-    const json_t *only = NULL;
+    const json_t *only = nullptr;
     const char *key;
     json_t *value;
     if (json_is_string(json_object_get(data, "text")))
@@ -64,7 +64,7 @@ static const json_t *text_in_data(json_t *data) {
         strings += json_is_string(value);
         only = json_is_string(value) ? value : only;
     }
-    return strings == 1 ? only : NULL;
+    return strings == 1 ? only : nullptr;
 }
 
 static Status find_words(JsonRecord *record, const json_t **text) {
@@ -79,8 +79,8 @@ static Status find_words(JsonRecord *record, const json_t **text) {
     }
     if (!key && json_is_object(*text))
         *text = text_in_data(data);
-    *text = json_is_string(*text) ? *text : NULL;
-    record->words = json_is_array(record->words) ? record->words : NULL;
+    *text = json_is_string(*text) ? *text : nullptr;
+    record->words = json_is_array(record->words) ? record->words : nullptr;
     if (*text || record->words)
         return TAGLINE_OK;
     if (key)
@@ -142,7 +142,7 @@ static Status read_words(JsonRecord *record, const json_t *text, bool has_tags) 
         if (reader_is_too_much(record->reader, json_slice(text)))
             return reader_fail_too_much(record->reader, record->line);
         draft->tokens.size = 0;
-        record->words = record->reader->job.needs_labels ? record->words : NULL; /* reported as replaced */
+        record->words = record->reader->job.needs_labels ? record->words : nullptr; /* reported as replaced */
     } else if (!are_placed) {
         join_words(record);
     }
@@ -183,7 +183,7 @@ static Status find_chosen_labels(JsonRecord *record, Slice keys) {
 
 /* Tags come first, then spans under a usual key, then under any key, and last a list with no spans in it. */
 static const json_t *usual_labels(const JsonRecord *record) {
-    const json_t *empty = NULL;
+    const json_t *empty = nullptr;
     const char *name;
     json_t *list;
     for (const char *const *key = TAG_KEYS; *key; key++)
@@ -200,17 +200,17 @@ static const json_t *usual_labels(const JsonRecord *record) {
         if (!empty && list != record->words && json_is_span(json_array_get(list, 0)))
             return list;
     }
-    return empty ? empty : record->words ? json_first_of(record->object, TAG_KEYS) : NULL;
+    return empty ? empty : record->words ? json_first_of(record->object, TAG_KEYS) : nullptr;
 }
 
 static Status find_labels(JsonRecord *record) {
     /* Prodigy and Label Studio's short export leave the key out where an annotator found nothing. */
-    static const char *const SIGNS_OF_ANNOTATION[] = {"answer", "annotation_id", NULL};
+    static const char *const SIGNS_OF_ANNOTATION[] = {"answer", "annotation_id", nullptr};
     const char *keys = record->reader->job.options->label;
     bool is_annotated = json_first_of(record->object, SIGNS_OF_ANNOTATION);
     if (keys && (!is_annotated || json_object_get(record->object, keys)))
         return find_chosen_labels(record, slice_of(keys));
-    record->labels[0] = keys ? NULL : usual_labels(record);
+    record->labels[0] = keys ? nullptr : usual_labels(record);
     record->label_count = json_is_array(record->labels[0]);
     if (!record->label_count && !is_annotated)
         return fail_record(record, "this record has no list of tags or spans; name its key with --label, or "
@@ -240,7 +240,7 @@ static Status read_tags(JsonRecord *record) {
 
 static Status read_labelled(JsonRecord *record, const json_t *text) {
     TRY(find_labels(record));
-    const json_t *list = record->label_count ? record->labels[0] : NULL;
+    const json_t *list = record->label_count ? record->labels[0] : nullptr;
     bool has_tags = is_tag_list(record, list) &&
                     (json_array_size(list) || !text || list == json_object_get(record->object, "tags"));
     if (!has_tags && !text)
@@ -261,7 +261,7 @@ static Status find_step_words(JsonRecord *record) {
         return TAGLINE_OK;
     const json_t *words =
         key ? json_object_get(record->object, key) : json_first_of(record->object, TOKEN_KEYS);
-    record->words = json_is_array(words) && (key || !json_features_use(record, words)) ? words : NULL;
+    record->words = json_is_array(words) && (key || !json_features_use(record, words)) ? words : nullptr;
     if (key && !record->words)
         return fail_record(record, "this record has no tokens under \"%.60s\"; check --word", key);
     if (record->words && json_array_size(words) != record->step_count)
@@ -297,18 +297,18 @@ static Status read_steps(JsonRecord *record) {
     TRY(find_step_words(record));
     const json_t *text = json_object_get(record->object, "text");
     if (record->words)
-        TRY(read_words(record, json_is_string(text) ? text : NULL, true));
+        TRY(read_words(record, json_is_string(text) ? text : nullptr, true));
     for (size_t t = 0; !record->words && t < record->step_count; t++)
         BUFFER_PUSH(&draft->tokens, DraftToken, {.line = record->line});
     draft->has_text = true;
-    draft->name = draft_keep(draft, sequence_name(record, (char[NUMBER_ROOM]){0}));
+    draft->name = draft_keep(draft, sequence_name(record, (char[NUMBER_ROOM]){}));
     TRY(json_features_read(record));
     return record->reader->job.needs_labels ? read_step_tags(record) : TAGLINE_OK;
 }
 
 Status json_record_read(JsonRecord *record) {
     record->label_count = 0;
-    record->words = NULL;
+    record->words = nullptr;
     record->is_left_out = false;
     if (!json_is_object(record->object))
         return fail_record(record, "a record must be a JSON object, such as {\"text\": \"...\"}; correct it");

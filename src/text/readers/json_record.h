@@ -13,13 +13,13 @@ typedef struct {
     size_t line;
     json_t *object;
 
-    const json_t *words;                      /* the member that gave the tokens, or NULL */
+    const json_t *words;                      /* the member that gave the tokens, or null */
     const json_t *labels[MOST_LABEL_COLUMNS]; /* those that gave the answers */
     int label_count;
     bool is_left_out; /* rejected, or never annotated */
 
     bool has_steps;      /* it has features */
-    const json_t *steps; /* the member with an item for each; NULL where each feature has a member */
+    const json_t *steps; /* the member with an item for each; null where each feature has a member */
     size_t step_count;
     bool follows_plain_record; /* one without features, in a file that could have had them */
     Step step;
@@ -42,7 +42,7 @@ static inline Slice json_slice(const json_t *string) {
     return (Slice){json_is_string(string) ? json_string_value(string) : "", json_string_length(string)};
 }
 
-/* The first member with one of these keys, which end with NULL, that is not null. */
+/* The first member with one of these keys, which end with null, that is not null. */
 json_t *json_first_of(const json_t *object, const char *const *keys);
 
 /* A label as text. A number is printed into `room`, and is refused unless the options give it a meaning. */
@@ -50,7 +50,7 @@ Status json_label(const JsonRecord *record, const json_t *value, char room[NUMBE
 
 /* Features */
 
-/* The option that names these keys, else what the model remembers if the record has that, else NULL. */
+/* The option that names these keys, else what the model remembers if the record has that, else null. */
 const char *json_chosen_keys(const JsonRecord *record, Keys which);
 
 /* Sets `has_steps`, `steps` and `step_count`. Fails if it must have features and has none. */
@@ -67,5 +67,5 @@ bool json_features_use(const JsonRecord *record, const json_t *value);
 /* Whether it has the form of a span, or of a Label Studio annotation. */
 bool json_is_span(const json_t *item);
 
-/* Gives the draft, which has its text, the spans of `list`. That may be NULL. */
+/* Gives the draft, which has its text, the spans of `list`. That may be null. */
 Status json_spans_read(JsonRecord *record, const json_t *list);

@@ -30,7 +30,7 @@ bool json_scan_value(JsonScan *scan, Slice text) {
 }
 
 bool json_has_too_many_values(Slice record) {
-    JsonScan scan = {0};
+    JsonScan scan = {};
     if (record.size > MOST_JSON_VALUES)
         json_scan_value(&scan, record);
     return scan.items > MOST_JSON_VALUES;
@@ -39,7 +39,7 @@ bool json_has_too_many_values(Slice record) {
 static Slice cut_value(Slice *rest, char before) {
     while (rest->size && (json_is_space(rest->data[0]) || rest->data[0] == before))
         *rest = slice_between(*rest, 1, rest->size);
-    JsonScan scan = {0};
+    JsonScan scan = {};
     json_scan_value(&scan, *rest);
     Slice value = slice_between(*rest, 0, scan.at);
     *rest = slice_between(*rest, scan.at, rest->size);

@@ -6,16 +6,16 @@
 #include "text/offsets.h"
 #include "text/readers/json_record.h"
 
-static const char *const START_KEYS[] = {"start", "start_offset", NULL};
-static const char *const END_KEYS[] = {"end", "end_offset", NULL};
-static const char *const LABEL_KEYS[] = {"label", "labels", "type", "tag", "entity", "entity_group", NULL};
+static const char *const START_KEYS[] = {"start", "start_offset", nullptr};
+static const char *const END_KEYS[] = {"end", "end_offset", nullptr};
+static const char *const LABEL_KEYS[] = {"label", "labels", "type", "tag", "entity", "entity_group", nullptr};
 
 /* A span as its annotator marked it. */
 typedef struct {
     size_t start, end; /* as written, and later in bytes */
     size_t length, order;
     Place label;
-    const json_t *text; /* its own copy, or NULL */
+    const json_t *text; /* its own copy, or null */
 } Mark;
 
 static bool is_annotation(const json_t *item) {
@@ -39,7 +39,7 @@ static Status add_marks(JsonRecord *record, const json_t *item) {
     bool is_list = json_is_array(item);
     const json_t *labels = is_list ? json_array_get(item, 2) : json_first_of(item, LABEL_KEYS);
     Mark mark = {.text =
-                     json_is_string(json_object_get(item, "text")) ? json_object_get(item, "text") : NULL};
+                     json_is_string(json_object_get(item, "text")) ? json_object_get(item, "text") : nullptr};
     if (!read_offset(is_list ? json_array_get(item, 0) : json_first_of(item, START_KEYS), &mark.start) ||
         !read_offset(is_list ? json_array_get(item, 1) : json_first_of(item, END_KEYS), &mark.end) || !labels)
         return fail_record(record, "a span needs a start and an end, which are whole numbers from 0, and a "
@@ -62,7 +62,7 @@ static Status add_marks(JsonRecord *record, const json_t *item) {
 
 /* Its times are ISO 8601 in UTC, which sort as text. Of equals, the later in the list is the newer. */
 static bool is_better(const json_t *annotation, const json_t *than) {
-    static const char *const TIME_KEYS[] = {"updated_at", "created_at", NULL};
+    static const char *const TIME_KEYS[] = {"updated_at", "created_at", nullptr};
     bool is_truth = json_is_true(json_object_get(annotation, "ground_truth"));
     if (is_truth != json_is_true(json_object_get(than, "ground_truth")))
         return is_truth;
@@ -71,7 +71,7 @@ static bool is_better(const json_t *annotation, const json_t *than) {
 }
 
 static const json_t *choose_annotation(const JsonRecord *record, const json_t *annotations) {
-    const json_t *best = NULL;
+    const json_t *best = nullptr;
     size_t usable = 0;
     for (size_t i = 0; i < json_array_size(annotations); i++) {
         const json_t *annotation = json_array_get(annotations, i);
@@ -176,7 +176,7 @@ static Status fail_misfit(const JsonRecord *record, const Mark *mark, Slice text
 /* Offsets are code points, unless only another unit gives the spans the text that they carry. */
 static Status choose_unit(JsonRecord *record, Slice text) {
     static const OffsetUnit UNITS[] = {OFFSETS_CHARS, OFFSETS_UTF16, OFFSETS_BYTES};
-    const Mark *marks = BUFFER_ITEMS(&record->marks, const Mark), *misfit = NULL;
+    const Mark *marks = BUFFER_ITEMS(&record->marks, const Mark), *misfit = nullptr;
     size_t count = BUFFER_COUNT(&record->marks, Mark);
     for (size_t u = 0; u < COUNT_OF(UNITS) && (u == 0 || misfit->text); u++) {
         TRY(map_offsets(text, UNITS[u], &record->places));

@@ -115,7 +115,7 @@ static Status pass_numbers(Search *search, int *column) {
 
 static void report_unused(const Search *search, int first) {
     const Layout *layout = search->layout;
-    Buffer list = {0};
+    Buffer list = {};
     int count = 0;
     for (int column = first; column < layout->width; column++) {
         if (layout_uses(layout, column) || ++count > 8)
@@ -202,7 +202,7 @@ static Status refuse_misplaced_tags(Search *search) {
     for (int column = 0; column < MIN(layout->width - 1, CONLLU_WIDTH); column++) {
         if (column != layout->word && !is_last_unset)
             continue;
-        TRY(survey_column(search, column, &holds_spans, &(bool){0}));
+        TRY(survey_column(search, column, &holds_spans, &(bool){}));
         if (holds_spans)
             return fail_at(search->reader->path, 0,
                            "the span tags are in column %d, and not in the last; give --label %d%s",
@@ -218,7 +218,7 @@ static Status choose_columns(Search *search) {
     Layout *layout = search->layout;
     TRY(choose_column(search, "--word", options->word, HOLDS_WORD, &layout->word));
     TRY(choose_column(search, "--sequence", options->sequence, HOLDS_SEQUENCE, &layout->sequence));
-    TRY(choose_column(search, NULL, NULL, HOLDS_DOCUMENT, &layout->document));
+    TRY(choose_column(search, nullptr, nullptr, HOLDS_DOCUMENT, &layout->document));
     TRY(choose_labels(search));
     int column;
     TRY(pass_numbers(search, &column));

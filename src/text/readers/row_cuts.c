@@ -43,8 +43,7 @@ static bool is_conllu_mark(Slice line) {
     return slice_starts_with(line, "#") && rows_comment(line).starts_document;
 }
 
-Status conllu_find_cut(Reader *whole, Slice lines, size_t from, size_t *cut) {
-    (void)whole;
+Status conllu_find_cut(Reader *, Slice lines, size_t from, size_t *cut) {
     *cut = cut_between_documents(lines, after_blank_line(lines, from), is_conllu_mark);
     return TAGLINE_OK;
 }
@@ -111,7 +110,7 @@ Status table_find_cut(Reader *whole, const Layout *layout, Slice lines, size_t f
         *cut = cut_between_documents(lines, after_blank_line(lines, from), is_document_start);
         return TAGLINE_OK;
     }
-    Buffer latest = {0};
+    Buffer latest = {};
     Status status = find_new_sequence(cells, layout, lines, from, &latest, cut);
     buffer_free(&latest);
     /* The row at the cut may be a mark too, and a sequence may go on past one. */

@@ -22,7 +22,7 @@ static Status parse_row(Reader *reader, RowReader *rows) {
     return buffer_status(&rows->joined_tag);
 }
 
-/* The line's data is NULL at the end. */
+/* The line's data is null at the end. */
 static Status next_row(Reader *reader, RowReader *rows) {
     if (rows->is_held) {
         rows->is_held = false;

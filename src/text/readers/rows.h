@@ -8,7 +8,7 @@ typedef struct {
     RowKind kind;
     Slice word, tag;
     Slice sequence;   /* the name of its sentence, if that is to be kept */
-    const Step *step; /* its features, or NULL */
+    const Step *step; /* its features, or null */
     bool starts_sentence, starts_document;
     bool is_attached; /* no space stood before the word */
 } ParsedRow;

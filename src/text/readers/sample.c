@@ -28,8 +28,8 @@ static Status peek_line(Input *input, size_t start, Slice *bytes, size_t *size, 
 
 Status sample_take(const Reader *reader, Sample *sample) {
     bool is_brief = input_is_stream(reader->input) && !reader->job.needs_labels, follows_blank = false;
-    Slice bytes = {0};
-    Buffer starts = {0};
+    Slice bytes = {};
+    Buffer starts = {};
     Status status = TAGLINE_OK;
     size_t at = 0;
     for (size_t number = 1, size, end_size = 1; end_size && !is_enough(reader, sample, at);
@@ -42,7 +42,7 @@ Status sample_take(const Reader *reader, Sample *sample) {
             break;
         if (!is_blank) {
             BUFFER_PUSH(&starts, size_t, at);
-            BUFFER_PUSH(&sample->lines, SampleLine, {{NULL, size}, number, follows_blank});
+            BUFFER_PUSH(&sample->lines, SampleLine, {{nullptr, size}, number, follows_blank});
             sample->has_plain_line |= bytes.data[at] != '#';
         }
         follows_blank = is_blank;
@@ -99,8 +99,7 @@ static bool has_commas_between(const Sample *sample) {
         bool has_one = !sample_counts(sample, i);
         for (Slice rest = sample_at(sample, i)->text; rest.data && !has_one;) {
             Slice piece = slice_cut(&rest, ' ');
-            has_one =
-                piece.size > 1 && slice_has(piece, ',') && !figure_parse(piece, &(float){0}, &(char){0});
+            has_one = piece.size > 1 && slice_has(piece, ',') && !figure_parse(piece, &(float){}, &(char){});
         }
         if (!has_one)
             return false;

@@ -3,7 +3,7 @@
 
 enum { LONGEST_RECORD = 32 << 20 };
 
-/* Returns the number of tokens, and stores them unless `tokens` is NULL. */
+/* Returns the number of tokens, and stores them unless `tokens` is null. */
 static size_t split_at_spaces(Slice text, size_t line, Token *tokens) {
     size_t count = 0;
     for (size_t start = 0, end = 0; start < text.size; start = ++end) {
@@ -19,7 +19,7 @@ static size_t split_at_spaces(Slice text, size_t line, Token *tokens) {
 /* A paragraph has been cut to fit already. */
 static bool is_too_much(const Reader *reader, Slice text) {
     if (reader->format == FORMAT_TOKENS)
-        return text.size > MOST_RECORD_TOKENS && split_at_spaces(text, 0, NULL) > MOST_RECORD_TOKENS;
+        return text.size > MOST_RECORD_TOKENS && split_at_spaces(text, 0, nullptr) > MOST_RECORD_TOKENS;
     return reader->format == FORMAT_LINES && reader_is_too_much(reader, text);
 }
 
@@ -33,7 +33,7 @@ static Status check_record(const Reader *reader, Slice text, size_t line) {
 
 Status record_take_text(const Reader *reader, Slice text, Record *record) {
     TRY(reader_forgive(reader, check_record(reader, text, record->line), &record->is_skipped));
-    record->text = record->is_skipped ? (Slice){0} : text;
+    record->text = record->is_skipped ? (Slice){} : text;
     record->is_unsplit = !record->is_skipped;
     return TAGLINE_OK;
 }
@@ -54,7 +54,7 @@ static Status next_line(Reader *reader, Arena *arena, Document *document, bool *
     return record_take_text(reader, slice_between(bytes, 0, line.size), record);
 }
 
-const FormatReader LINES_READER = {0, next_line, NULL, NULL};
+const FormatReader LINES_READER = {0, next_line, nullptr, nullptr};
 
 static Status next_tokens(Reader *reader, Arena *arena, Document *document, bool *done) {
     TRY(next_line(reader, arena, document, done));
@@ -62,7 +62,7 @@ static Status next_tokens(Reader *reader, Arena *arena, Document *document, bool
         return TAGLINE_OK;
     Record *record = document->records;
     record->is_unsplit = false;
-    size_t count = split_at_spaces(record->text, record->line, NULL);
+    size_t count = split_at_spaces(record->text, record->line, nullptr);
     if (count == 0)
         return TAGLINE_OK;
     Token *tokens = ARENA_ARRAY(arena, Token, count);
@@ -76,4 +76,4 @@ static Status next_tokens(Reader *reader, Arena *arena, Document *document, bool
     return TAGLINE_OK;
 }
 
-const FormatReader TOKENS_READER = {0, next_tokens, NULL, NULL};
+const FormatReader TOKENS_READER = {0, next_tokens, nullptr, nullptr};

@@ -58,7 +58,7 @@ Status reader_refuse_columns(Reader *reader, const TagSet *tags) {
     Slice sample;
     TRY(input_peek(reader->input, SAMPLE_SIZE, &sample));
     sample.size = MIN(sample.size, SAMPLE_SIZE);
-    Tally columns[MOST_COLUMNS] = {0};
+    Tally columns[MOST_COLUMNS] = {};
     size_t rows = 0;
     while (sample.size)
         rows += survey_line(take_last(&sample, "\r\n"), tags, columns);

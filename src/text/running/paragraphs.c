@@ -172,4 +172,4 @@ static void close_paragraphs(void *state) {
     buffer_free(&((Paragraphs *)state)->held);
 }
 
-const FormatReader TEXT_READER = {sizeof(Paragraphs), next_paragraph, close_paragraphs, NULL};
+const FormatReader TEXT_READER = {sizeof(Paragraphs), next_paragraph, close_paragraphs, nullptr};

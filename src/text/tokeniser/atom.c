@@ -115,7 +115,7 @@ static size_t scan_colour_code(Slice text, size_t at) {
 static size_t scan_symbol(Slice text, size_t at, int32_t point, Atom *atom) {
     int32_t decomposed[4] = {point}, state = 0;
     bool is_simple =
-        point < 0x80 || utf8proc_decompose_char(point, decomposed, 4, UTF8PROC_DECOMPOSE, NULL) == 1;
+        point < 0x80 || utf8proc_decompose_char(point, decomposed, 4, UTF8PROC_DECOMPOSE, nullptr) == 1;
     size_t first_end = at;
     if (point == '\x1B')
         at = scan_colour_code(text, at);

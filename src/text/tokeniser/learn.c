@@ -40,9 +40,9 @@ static Status list_tokens(const Document *documents, size_t count, Buffer *seen)
 }
 
 Status tokeniser_learn(const Document *documents, size_t count, Tokeniser *tokeniser) {
-    *tokeniser = (Tokeniser){0};
-    Buffer seen = {0};
-    Counter rules = {0};
+    *tokeniser = (Tokeniser){};
+    Buffer seen = {};
+    Counter rules = {};
     Status status = list_tokens(documents, count, &seen);
     if (status == TAGLINE_OK)
         status = learn_boundaries(BUFFER_ITEMS(&seen, SeenToken), BUFFER_COUNT(&seen, SeenToken), &rules);

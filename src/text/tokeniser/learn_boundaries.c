@@ -44,8 +44,8 @@ static Status vote(const Example *example, Slice key, StringTable *keys, Buffer 
 
 static Status learn_level(const Question *question, int level, Example *examples, size_t count,
                           Counter *rules) {
-    StringTable keys = {0};
-    Buffer votes = {0};
+    StringTable keys = {};
+    Buffer votes = {};
     Status status = TAGLINE_OK;
     Key key;
     for (size_t i = 0; i < count && status == TAGLINE_OK; i++) {
@@ -196,7 +196,7 @@ static void pass_token(Boundary *at, const SeenToken *token) {
 }
 
 static void add_sentence_examples(const SeenToken *tokens, size_t count, Buffer *stops, Buffer *headings) {
-    SentenceEnd state = {0};
+    SentenceEnd state = {};
     Boundary at = {.before = NO_ATOM, .left = NO_ATOM};
     for (size_t t = 0; t < count && (stops->size + headings->size) / sizeof(Example) < MOST_EXAMPLES; t++) {
         bool truth = tokens[t].starts_sentence;
@@ -212,14 +212,14 @@ static void add_sentence_examples(const SeenToken *tokens, size_t count, Buffer 
                         {.at = at, .place = t, .weight = truth ? 1 : FALSE_END_WEIGHT, .truth = truth});
         }
         if (truth)
-            state = (SentenceEnd){0};
+            state = (SentenceEnd){};
         pass_token(&at, &tokens[t]);
-        sentence_end_pass(&state, at.is_continued ? &at.before : NULL, &at.left);
+        sentence_end_pass(&state, at.is_continued ? &at.before : nullptr, &at.left);
     }
 }
 
 Status learn_boundaries(const SeenToken *tokens, size_t count, Counter *rules) {
-    Buffer joins = {0}, stops = {0}, headings = {0};
+    Buffer joins = {}, stops = {}, headings = {};
     add_token_examples(tokens, count, &joins);
     Status status = learn_question(&JOINS_TOKEN, &joins, rules);
     buffer_free(&joins);

@@ -72,7 +72,7 @@ static bool is_unspaced_word(const Parts *token) {
     return atom.kind == ATOM_NONE && length > 1 && length <= LONGEST_RULE_WORD;
 }
 
-/* `previous` is NULL unless it may touch the token. */
+/* `previous` is null unless it may touch the token. */
 static Status see_token(Evidence *evidence, const Parts *token, const Parts *previous, Gap gap) {
     evidence->long_words += atom_is_alphanumeric(&token->first) && token->first.length > 1;
     evidence->spelled_pairs += previous && is_one_character(previous) && is_one_character(token);
@@ -134,13 +134,13 @@ static Status keep_rules(const Evidence *evidence, Counter *rules) {
 }
 
 Status learn_words(const SeenToken *tokens, size_t count, Counter *rules) {
-    Evidence evidence = {0};
+    Evidence evidence = {};
     Status status = TAGLINE_OK;
-    Parts previous = {0};
+    Parts previous = {};
     for (size_t t = 0; t < count && status == TAGLINE_OK; t++) {
         Parts token = parts_of(tokens[t].word);
         bool may_touch = !tokens[t].starts_sentence && tokens[t].gap != GAP_SPACE;
-        status = see_token(&evidence, &token, may_touch ? &previous : NULL, tokens[t].gap);
+        status = see_token(&evidence, &token, may_touch ? &previous : nullptr, tokens[t].gap);
         previous = token;
     }
     if (status == TAGLINE_OK)

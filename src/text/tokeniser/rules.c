@@ -186,8 +186,7 @@ static void make_sentence_key(const Boundary *at, int level, bool answer, Key *k
 
 const Question ENDS_SENTENCE = {2, ends_by_default, make_sentence_key};
 
-static bool never(const Boundary *at) {
-    (void)at;
+static bool never(const Boundary *) {
     return false;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 /* Whether a token is a quote or bracket that closes the sentence before it. */
 bool sentence_end_is_closer(const SentenceEnd *state, const Atom *first);
 
-/* Moves past a token whose last atoms are `before` and `last`. `before` is NULL if it has only one. */
+/* Moves past a token whose last atoms are `before` and `last`. `before` is null if it has only one. */
 void sentence_end_pass(SentenceEnd *state, const Atom *before, const Atom *last);
 
 /* Whether a text is long and has no line end, as when a document's lines were joined by spaces. Only then is

@@ -172,7 +172,7 @@ typedef struct {
     size_t tokens, sentences;
 } Counts;
 
-/* Only counts them, if `pieces` is NULL. */
+/* Only counts them, if `pieces` is null. */
 static Counts find_pieces(const StringTable *rules, Slice text, Buffer *pieces) {
     Splitter splitter = {
         .rules = rules,
@@ -184,9 +184,9 @@ static Counts find_pieces(const StringTable *rules, Slice text, Buffer *pieces) 
         .guesses_headings = text_is_flattened(unicode_trim(text)),
     };
     Boundary *at = &splitter.at;
-    SentenceEnd end = {0};
+    SentenceEnd end = {};
     Layout layout = {.text = text};
-    Counts counts = {0};
+    Counts counts = {};
     for (; at->right.kind != ATOM_NONE; counts.tokens++) {
         at->is_first = !counts.sentences || starts_sentence(&splitter, &end, &layout);
         counts.sentences += at->is_first;
@@ -194,7 +194,7 @@ static Counts find_pieces(const StringTable *rules, Slice text, Buffer *pieces) 
         end.is_at_stop &= !at->is_first;
         const char *start = at->right.text.data;
         take_token(&splitter);
-        sentence_end_pass(&end, at->is_continued ? &at->before : NULL, &at->left);
+        sentence_end_pass(&end, at->is_continued ? &at->before : nullptr, &at->left);
         uint32_t size = (uint32_t)(atom_end(&at->left) - start);
         if (pieces && !pieces->failed)
             BUFFER_PUSH(pieces, Piece, {(uint32_t)(start - text.data), size & INT32_MAX, at->is_first});
@@ -225,7 +225,7 @@ static Status make_sentences(Slice text, const Buffer *pieces, size_t sentence_c
 Status tokeniser_split(const Tokeniser *tokeniser, Slice text, Arena *arena, Document *document) {
     if (text.size > INT32_MAX)
         return fail(TAGLINE_ERROR_DATA, "a text of more than 2 GiB; divide it into several");
-    Buffer pieces = {0};
+    Buffer pieces = {};
     buffer_grow(&pieces, 2 * text.size); /* enough for most texts */
     size_t sentence_count = text.size ? find_pieces(&tokeniser->rules, text, &pieces).sentences : 0;
     Status status = make_sentences(text, &pieces, sentence_count, arena, document);
@@ -237,7 +237,7 @@ bool tokeniser_finds_more(const Tokeniser *tokeniser, Slice text, size_t most) {
     if (text.size <= most / 2)
         return false;
     text.size = unicode_valid_size(text);
-    Counts counts = find_pieces(&tokeniser->rules, text, NULL);
+    Counts counts = find_pieces(&tokeniser->rules, text, nullptr);
     return counts.tokens + counts.sentences > most;
 }
 

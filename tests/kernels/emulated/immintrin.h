@@ -13,7 +13,7 @@
 /* As on the processor, the memory of a lane that is masked out is never touched. */
 #ifndef _mm512_maskz_loadu_ps
 static inline __m512 _mm512_maskz_loadu_ps(__mmask16 mask, const float *from) {
-    __m512 v = {0};
+    __m512 v = {};
     for (int i = 0; i < 16; i++)
         if (mask >> i & 1)
             v[i] = from[i];
