@@ -15,7 +15,8 @@
 #define PLAIN "\033[0m"
 #define ERASE_TO_END "\033[K"
 
-enum { BAR_WIDTH = 30, DURATION_CAPACITY = 32 };
+static constexpr int BAR_WIDTH = 30;
+static constexpr int DURATION_CAPACITY = 32;
 
 static constexpr double SECONDS_PER_DRAW = 0.1;
 

@@ -11,7 +11,7 @@ typedef enum {
     FIELD_STRING, /* char *, owned */
 } FieldKind;
 
-enum { FIELD_WORD = -1 };
+static constexpr int FIELD_WORD = -1;
 
 typedef struct {
     tagline_option about;

@@ -17,7 +17,9 @@ enum { MOST_THREADS = 256 };
  * and sleeps only late: a busy machine's scheduler tends to wake it on the core of the one that it waits for.
  * But once a yield shows that another thread wants this core, spinning would only hold that one up, and each
  * further yield could give a whole turn away. */
-static constexpr double SPIN_SECONDS = 20e-6, YIELD_SECONDS = 20e-3, SHARED_YIELD_SECONDS = 100e-6;
+static constexpr double SPIN_SECONDS = 20e-6;
+static constexpr double YIELD_SECONDS = 20e-3;
+static constexpr double SHARED_YIELD_SECONDS = 100e-6;
 
 static thread_local bool shares_core;
 

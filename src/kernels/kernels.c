@@ -56,11 +56,10 @@ uint64_t subnormals_flush() {
     return mode;
 }
 
-void subnormals_restore(uint64_t) {
+void subnormals_restore([[maybe_unused]] uint64_t mode) {
 #if defined(__x86_64__)
     _mm_setcsr((unsigned)mode);
 #elif defined(__aarch64__)
     __asm__ volatile("msr fpcr, %0" : : "r"(mode));
-#else
 #endif
 }

@@ -6,7 +6,7 @@
 #include "text/features.h"
 #include "text/tokeniser.h"
 
-enum { MOST_SPAN_BIAS = 4 };
+static constexpr int MOST_SPAN_BIAS = 4;
 
 typedef struct {
     size_t documents, sentences, tokens;

@@ -13,7 +13,8 @@ typedef enum { OPTIMISER_SGD, OPTIMISER_ADAMW } OptimiserKind;
 typedef enum { SCHEDULE_COSINE, SCHEDULE_INVERSE } Schedule;
 
 /* BY_CORPUS in a preset: training picks the value to suit its data. */
-enum { BY_CORPUS = -1, LM_WEIGHT_LEARNED = FIELD_WORD };
+static constexpr int BY_CORPUS = -1;
+static constexpr int LM_WEIGHT_LEARNED = FIELD_WORD;
 
 typedef struct {
     /* The network's shape */

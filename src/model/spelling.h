@@ -12,7 +12,9 @@ void spelling_add(Buffer *out, Slice word);
 /* The same, or the ends of a long word. It may lie in `scratch`. */
 Slice spelling_of(Slice word, Buffer *scratch);
 
-enum { LONGEST_PREFIX = 3, LONGEST_SUFFIX = 4, AFFIXES_PER_WORD = LONGEST_PREFIX + LONGEST_SUFFIX + 1 };
+static constexpr int LONGEST_PREFIX = 3;
+static constexpr int LONGEST_SUFFIX = 4;
+static constexpr int AFFIXES_PER_WORD = LONGEST_PREFIX + LONGEST_SUFFIX + 1;
 
 /* "<pre", ">suf" and "=Xx". One that the word is too short for is empty. */
 typedef struct {

@@ -4,7 +4,7 @@
 #include "base/listener.h"
 #include "base/string_table.h"
 
-enum { MOST_VECTOR_WIDTH = 4096 };
+static constexpr int MOST_VECTOR_WIDTH = 4096;
 
 /* A zeroed Vectors is empty. */
 typedef struct {

@@ -4,7 +4,12 @@
 #include "text/print.h"
 
 /* The plot's edges in a picture of 440 by 210. */
-enum { LEFT = 52, RIGHT = 428, TOP = 12, BOTTOM = 180, GRID_LINES = 4, MOST_POINTS = 200 };
+static constexpr int LEFT = 52;
+static constexpr int RIGHT = 428;
+static constexpr int TOP = 12;
+static constexpr int BOTTOM = 180;
+static constexpr int GRID_LINES = 4;
+static constexpr int MOST_POINTS = 200;
 
 typedef struct {
     const tagline_epoch *epochs;

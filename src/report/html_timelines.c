@@ -6,7 +6,13 @@
 #include "text/print.h"
 
 /* A picture's layout. Its bands are TIMELINE_COLUMNS wide, and start at 0. */
-enum { MARGIN = 44, BAND = 22, GOLD_TOP = 0, FOUND_TOP = 24, WRONG_TOP = 49, WRONG_BAND = 10, AXIS = 73 };
+static constexpr int MARGIN = 44;
+static constexpr int BAND = 22;
+static constexpr int GOLD_TOP = 0;
+static constexpr int FOUND_TOP = 24;
+static constexpr int WRONG_TOP = 49;
+static constexpr int WRONG_BAND = 10;
+static constexpr int AXIS = 73;
 enum { LETTER_WIDTH = 7, LONGEST_CAPTION = 40 /* bytes */, MOST_TICKS = 8 };
 
 /* Light enough for dark captions. The last is for all the labels that are left. */

@@ -25,7 +25,7 @@ extern const char *const OVERLAP_NAMES[OVERLAP_COUNT];
 
 /* An edit distance takes time in proportion to gold times found segments, and is given up past this squared.
  */
-enum { MOST_EDITED_SEGMENTS = 250000 };
+static constexpr int MOST_EDITED_SEGMENTS = 250000;
 
 typedef struct {
     size_t sequences, gold, found;

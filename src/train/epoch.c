@@ -3,12 +3,10 @@
 
 #include "train/memory.h"
 
-enum {
-    STEPS_BETWEEN_AVERAGES = 8,
-    PRETRAINING_STEP_TOKENS = 600,
-    PRETRAINING_WARM_UP_STEPS = 100,
-    MOST_PLANNERS = 4
-};
+static constexpr int STEPS_BETWEEN_AVERAGES = 8;
+static constexpr int PRETRAINING_STEP_TOKENS = 600;
+static constexpr int PRETRAINING_WARM_UP_STEPS = 100;
+static constexpr int MOST_PLANNERS = 4;
 
 /* What one member has planned. No plan depends on the weights. */
 typedef struct {

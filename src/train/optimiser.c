@@ -7,7 +7,8 @@ enum {
     SEGMENTS_A_TURN = 4, /* members take turns, so that each gets its share of both long and short ones */
 };
 
-static constexpr double SQUARE_DECAY = 0.99, INVERSE_DECAY = 0.05;
+static constexpr double SQUARE_DECAY = 0.99;
+static constexpr double INVERSE_DECAY = 0.05;
 
 static float *new_zeros(Arena *arena, size_t size) {
     return arena_allocate_zeros(arena, size, sizeof(float), LINE_FLOATS * sizeof(float));

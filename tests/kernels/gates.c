@@ -4,7 +4,8 @@
 enum { ROWS = 3 };
 
 /* The kernels' tanh is good to 4e-6, and a result may hold several. */
-static constexpr double STEP = 1e-6, CLOSE = 2e-5;
+static constexpr double STEP = 1e-6;
+static constexpr double CLOSE = 2e-5;
 
 /* The last row is far into saturation. */
 static Matrix random_gates(int columns) {

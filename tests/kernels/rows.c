@@ -132,7 +132,7 @@ static void drops_out(int width) {
 
 /* The bounds are about five standard deviations. */
 static void dropout_is_fair() {
-    enum { SIDE = 200 };
+    static constexpr int SIDE = 200;
     begin_case("rate 0.3");
     Matrix y = blank_matrix(SIDE, SIDE), other = blank_matrix(SIDE, SIDE), x = blank_matrix(SIDE, SIDE);
     kernels->fill(x, 1);

@@ -6,7 +6,8 @@
 #include "text/tagset.h"
 #include "unit.h"
 
-enum { MOST_TOKENS = 5, MOST_STATES = 10 };
+static constexpr int MOST_TOKENS = 5;
+static constexpr int MOST_STATES = 10;
 
 typedef struct {
     int tags;

@@ -9,11 +9,10 @@
 
 #include "kernels/isa/product.h"
 
-enum {
-    LONGEST = 174,
-    ZERO_BYTE = 64,
-    BYTE_ROWS = 48, /* of a, which stay in the first-level cache; a multiple of LANES, as BYTE_DEPTH is */
-};
+static constexpr int LONGEST = 174;
+static constexpr int ZERO_BYTE = 64;
+/* Of a, which stay in the first-level cache; a multiple of LANES, as BYTE_DEPTH is. */
+static constexpr int BYTE_ROWS = 48;
 
 /* The squares of numbers this small would be lost. */
 static constexpr float SMALLEST_SCALE = 1e-18f;

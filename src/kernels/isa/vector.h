@@ -246,7 +246,10 @@ INLINE void squash(Vec *x, const Squash *kinds, int count) {
 /* tanh(x) = x (K + M / (x^2 + D)), which is good to 2.9e-3: finer than a byte's step, in half the work.
  * It ends within 1e-5 of 1, so a gate can still shut, and a cell can remember. */
 INLINE void squash_roughly(Vec *x, const Squash *kinds, int count) {
-    static constexpr float K = 0.1264f, M = 2.418048f, D = 2.8f, END = 3.3f;
+    static constexpr float K = 0.1264f;
+    static constexpr float M = 2.418048f;
+    static constexpr float D = 2.8f;
+    static constexpr float END = 3.3f;
     UNROLLED for (int i = 0; i < count; i++) {
         float wider = kinds[i] == SIGMOID ? 2 : 1;
         x[i] = smaller(splat(wider * END), larger(splat(-wider * END), x[i]));
