@@ -6,7 +6,7 @@
 #include "nn/context.h"
 #include "text/tagset.h"
 
-enum { MOST_WORD_LAYERS = 8, MOST_LANGUAGE_MODELS = (int)PREDICTION_COUNT * DIRECTIONS };
+enum { MOST_WORD_LAYERS = 8, MOST_LANGUAGE_MODELS = (size_t)PREDICTION_COUNT * DIRECTIONS };
 
 /* It only points to its numbers, so a copy can be packed for one thread's use. */
 typedef struct {
