@@ -91,7 +91,7 @@ def live_step(bench: Bench, train: Clips) -> None:
     )
     model.save(path)
     linking = (f"-L{library}", f"-Wl,-rpath,{library}", "-ltagline")
-    run("cc", "-O2", f"-I{HERE.parent}/include", HERE / "live_step.c", "-o", program, *linking)
+    run("cc", "-std=gnu23", "-O2", f"-I{HERE.parent}/include", HERE / "live_step.c", "-o", program, *linking)
     show("C", *map(float, run(program, path).output.split()))
 
     live, seconds = model.live(), []

@@ -13,14 +13,14 @@ int main(int count, char **words) {
         return 2;
     }
     const char *files[] = {words[1]};
-    tagline_model *model = nullptr;
-    tagline_session *session = nullptr;
-    const tagline_result *result = nullptr;
+    tagline_model *model = NULL;
+    tagline_session *session = NULL;
+    const tagline_result *result = NULL;
     tagline_options *options = tagline_options_new();
 
     /* TAGLINE_OK is 0, so the first failure ends the chain. */
     bool failed = !options || tagline_options_set(options, "epochs", "20") ||
-                  tagline_train(files, 1, options, &model) || tagline_session_new(model, nullptr, &session) ||
+                  tagline_train(files, 1, options, &model) || tagline_session_new(model, NULL, &session) ||
                   tagline_tag(session, words[2], &result);
     if (failed)
         fprintf(stderr, "%s\n", tagline_error());

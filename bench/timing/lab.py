@@ -82,7 +82,15 @@ class Lab:
 
     def compile(self, source: str, *flags: str) -> Path:
         program = self.bench.folder / Path(source).stem
-        run(os.environ.get("CC", "cc"), "-O2", Path(__file__).with_name(source), *flags, "-o", program)
+        run(
+            os.environ.get("CC", "cc"),
+            "-std=gnu23",
+            "-O2",
+            Path(__file__).with_name(source),
+            *flags,
+            "-o",
+            program,
+        )
         return program
 
     def training(self, preset: str) -> Training:
