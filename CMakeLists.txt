@@ -5,7 +5,7 @@ set(oldest_GNU 16)
 set(oldest_Clang 22)
 if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
   message(FATAL_ERROR "tagline needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, and ${CMAKE_C_COMPILER} is "
-                      "version ${CMAKE_C_COMPILER_VERSION}; name a newer one in CC, with a new build folder")
+                      "version ${CMAKE_C_COMPILER_VERSION}; delete the build folder, and name a newer one in CC")
 endif()
 
 option(TAGLINE_TESTS "Build the tests" OFF)

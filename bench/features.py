@@ -12,7 +12,7 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from measure import Bench, bench_from_arguments, row, run
+from measure import Bench, bench_from_arguments, compile_c, row, run
 
 import tagline
 
@@ -91,7 +91,7 @@ def live_step(bench: Bench, train: Clips) -> None:
     )
     model.save(path)
     linking = (f"-L{library}", f"-Wl,-rpath,{library}", "-ltagline")
-    run("cc", "-std=gnu23", "-O2", f"-I{HERE.parent}/include", HERE / "live_step.c", "-o", program, *linking)
+    compile_c(HERE / "live_step.c", program, f"-I{HERE.parent}/include", *linking)
     show("C", *map(float, run(program, path).output.split()))
 
     live, seconds = model.live(), []

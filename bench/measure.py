@@ -93,6 +93,10 @@ class Bench:
         return run(self.tagline, "tag", model, *arguments, "-o", os.devnull)
 
 
+def compile_c(source: Path, program: Path, *flags: str) -> None:
+    run(os.environ.get("CC", "cc"), "-std=gnu23", "-O2", source, *flags, "-o", program)
+
+
 def new_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tagline", type=Path, help="the command")

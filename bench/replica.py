@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 from long_runs import conll_with_glove, trained
-from measure import Bench, bench_from_arguments, row
+from measure import Bench, bench_from_arguments, paragraph, row
 
 SEEDS = {f"seed {n}": (f"--seed {n}", "") for n in (1, 2, 3)}
 ABLATIONS = {
@@ -30,15 +30,18 @@ def main(bench: Bench) -> None:
 
     row("model", "dev F1", "test F1", "published")
     row("---", *["--:"] * 3)
-    tests = {}
+    models, devs, tests = {}, {}, {}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for name, model in zip(runs, pool.map(train, runs), strict=True):
-            dev, tests[name] = (
+            models[name] = model
+            devs[name], tests[name] = (
                 bench.score(model, bench.conll(s), "--precision", "float") for s in ("dev", "test")
             )
-            row(name, f"{dev:.2f}", f"{tests[name]:.2f}", runs[name][1])
-    seeds = [tests[name] for name in SEEDS]
-    row("mean of the seeds", "", f"{mean(seeds):.2f} ± {stdev(seeds):.2f}", PUBLISHED)
+            row(name, f"{devs[name]:.2f}", f"{tests[name]:.2f}", runs[name][1])
+    dev, seeds = mean(devs[name] for name in SEEDS), [tests[name] for name in SEEDS]
+    row("mean of the seeds", f"{dev:.2f}", f"{mean(seeds):.2f} ± {stdev(seeds):.2f}", PUBLISHED)
+    in_bytes = mean(bench.score(models[name], bench.conll("test")) for name in SEEDS)
+    paragraph(f"In int8 the mean is {in_bytes:.2f}.")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from measure import Argument, Bench, Process, run
+from measure import Argument, Bench, Process, compile_c, run
 
 from timing import profiles, texts
 from timing.texts import Text, Texts
@@ -82,15 +82,7 @@ class Lab:
 
     def compile(self, source: str, *flags: str) -> Path:
         program = self.bench.folder / Path(source).stem
-        run(
-            os.environ.get("CC", "cc"),
-            "-std=gnu23",
-            "-O2",
-            Path(__file__).with_name(source),
-            *flags,
-            "-o",
-            program,
-        )
+        compile_c(Path(__file__).with_name(source), program, *flags)
         return program
 
     def training(self, preset: str) -> Training:

@@ -58,7 +58,8 @@ def test_the_header_suits_older_programs(prefix, language, standard):
 def test_a_program_builds_with_pkg_config(prefix, corpus, tmp_path):
     folder = next(prefix.rglob("pkgconfig"))
     flags = run("pkg-config", "--cflags", "--libs", "tagline", PKG_CONFIG_PATH=str(folder)).split()
-    run("cc", "-Wall", "-Werror", ROOT / "examples/train_and_tag.c", *flags, "-o", tmp_path / "user")
+    flags += ["-std=c11", "-pedantic", "-Wall", "-Werror"]
+    run("cc", ROOT / "examples/train_and_tag.c", *flags, "-o", tmp_path / "user")
     assert run(tmp_path / "user", corpus, SENTENCE, LD_LIBRARY_PATH=str(folder.parent)) == PRINTED
 
 

@@ -42,7 +42,7 @@ static inline Slice json_slice(const json_t *string) {
     return (Slice){json_is_string(string) ? json_string_value(string) : "", json_string_length(string)};
 }
 
-/* The first member with one of these keys, which end with null, that is not null. */
+/* The first member with one of these keys whose value is not JSON's null. `keys` ends with nullptr. */
 json_t *json_first_of(const json_t *object, const char *const *keys);
 
 /* A label as text. A number is printed into `room`, and is refused unless the options give it a meaning. */
